@@ -1,0 +1,36 @@
+"""Embedding Explorer's Python interface. Each name is imported on first use, so `import explorer` is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from explorer.errors import InputError
+    from explorer.formats import load, save
+    from explorer.gui.launch import show
+    from explorer.projection import project
+    from explorer.search.neighbours import Neighbour
+    from explorer.space import Space
+    from explorer.training.trainer import train
+
+__all__ = ["InputError", "Neighbour", "Space", "load", "project", "save", "show", "train"]
+
+_HOMES = {
+    "InputError": "errors",
+    "Neighbour": "search.neighbours",
+    "Space": "space",
+    "load": "formats",
+    "project": "projection",
+    "save": "formats",
+    "show": "gui.launch",
+    "train": "training.trainer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    return getattr(import_module(f"explorer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,27 @@
+"""Array types, and the few operations on vectors that every part needs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float32]
+
+BLOCK_VALUES = 1 << 20
+
+
+def frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def row_blocks(rows: int, dims: int) -> Iterator[slice]:
+    """Slices that cover the rows a few megabytes at a time, so that temporary arrays stay small."""
+    step = max(1, BLOCK_VALUES // dims)
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def evenly_spaced(rows: Array, most: int) -> Array:
+    return rows[:: -(-len(rows) // most) or 1]

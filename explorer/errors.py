@@ -1,0 +1,48 @@
+"""Refusals, and the wording that their messages share."""
+
+from numbers import Integral, Real
+
+QUOTED_LENGTH = 60
+
+
+class InputError(ValueError):
+    """A refusal. Its message is one line that names the cause and the cure."""
+
+
+class PlainTextError(InputError):
+    """The file holds running text rather than vectors, so it can be trained on."""
+
+
+class NumberInLabelError(InputError):
+    """A row has surplus numbers, which may be damage or the end of a label such as `windows 98`."""
+
+
+def visible(text: str) -> str:
+    """The text with its invisible characters written as escapes, safe for one line of a terminal or a widget."""
+    if text and text.isprintable() and text == text.strip():
+        return text
+    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return shown if shown and shown == shown.strip() else f'"{shown}"'
+
+
+def shortened(text: str, length: int = QUOTED_LENGTH) -> str:
+    return visible(text[:length]) + ("…" if len(text) > length else "")
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def require_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
+    if not isinstance(value, Integral if whole else Real) or not low <= float(value) <= high:  # type: ignore[arg-type]
+        kind = "a whole number" if whole else "a number"
+        raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+
+
+def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be {' or '.join(choices)}, not {value!r}.")

@@ -1,0 +1,165 @@
+"""A label and its numbers on each line: word2vec text and fastText `.vec` under a header, GloVe without one."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.arrays import Array
+from explorer.errors import InputError, NumberInLabelError, counted, quoted
+from explorer.formats.reading import Contents, ReadOptions, RowCollector
+from explorer.formats.text_shape import NUMBER, TextShape, text_shape
+from explorer.formats.writing import write_word2vec
+from explorer.progress import Progress
+from explorer.space import Space
+from explorer.streams import Source, unchecked_text
+from explorer.threads import map_ahead
+
+
+@dataclass(frozen=True)
+class _Fault:
+    line: int
+    reason: str
+    kind: type[InputError] = InputError
+
+
+@dataclass(frozen=True)
+class _Block:
+    """A block's rows up to its first fault. Lines count from the block's start."""
+
+    labels: pa.Array
+    values: Array
+    lines: int
+    fault: _Fault | None
+    rows_after_fault: int
+
+
+def recognises(head: bytes) -> bool:
+    return text_shape(head) is not None
+
+
+def read(source: Source, options: ReadOptions) -> Contents:
+    shape = text_shape(source.head)
+    assert shape
+    rows = RowCollector(shape.dims, shape.promised_rows)
+    line = 1 + source.stream.read(shape.start).count(shape.newline)
+    fault = None
+    for block in map_ahead(partial(_parse, shape, options.numbers_in_labels), source.blocks(shape.newline)):
+        if fault and (len(block.labels) or block.fault):
+            raise fault.kind(f"line {fault.line:,} {fault.reason}")
+        if block.fault:
+            fault = _Fault(line + block.fault.line, block.fault.reason, block.fault.kind)
+            if block.rows_after_fault or fault.kind is NumberInLabelError:
+                raise fault.kind(f"line {fault.line:,} {fault.reason}")
+        rows.add(block.labels, block.values.astype("<f4", copy=False).data)
+        line += block.lines
+        options.report(source)
+
+    if fault:
+        rows.notes.append(f"The last row, on line {fault.line:,}, is cut off or damaged and was left out.")
+    if shape.promised_dims not in (None, shape.dims):
+        rows.notes.append(f"The header says {shape.promised_dims:,} dimensions, but the rows have {shape.dims:,}.")
+    contents = rows.contents(_format_name(shape, source.path))
+    if shape.separator is None:
+        contents.labels = None
+    return contents
+
+
+def write(space: Space, path: Path, progress: Progress) -> list[str]:
+    def encode(rows: slice) -> pa.Array:
+        # Arrow prints the shortest digits that read back as the same float.
+        numbers = pa.array(space.working[rows].ravel()).cast(pa.string())
+        return pc.binary_join(pa.ListArray.from_arrays(np.arange(0, len(numbers) + 1, space.dims), numbers), " ")
+
+    return write_word2vec(space, path, progress, encode)
+
+
+def _format_name(shape: TextShape, path: Path) -> str:
+    if shape.promised_rows is None:
+        return "glove-text" if shape.separator else "matrix-text"
+    return "fasttext-vec" if ".vec" in path.suffixes else "word2vec-text"
+
+
+def _parse(shape: TextShape, numbers_in_labels: bool, data: bytes) -> _Block:
+    every_line = pc.ascii_rtrim_whitespace(pc.split_pattern(unchecked_text(data), shape.newline).values)
+    line_numbers = np.flatnonzero(pc.binary_length(every_line).to_numpy())
+    lines = every_line.take(line_numbers)
+    labels, rests = _split_labels(lines, shape.separator)
+    fields = pc.ascii_split_whitespace(pc.ascii_ltrim_whitespace(rests))
+
+    fault = None
+    odd_rows = np.flatnonzero(
+        (pc.list_value_length(fields).to_numpy() != shape.dims) | (pc.binary_length(rests).to_numpy() == 0)
+    )
+    if len(odd_rows):
+        labels, fields, fault = _mend(lines, labels, fields, odd_rows, shape, numbers_in_labels)
+    numbers = fields.flatten()
+    if shape.decimal_comma:
+        numbers = pc.replace_substring(numbers, ",", ".")
+    try:
+        values = _floats(numbers)
+    except pa.ArrowInvalid:
+        position = _first_non_number(numbers)
+        text = numbers.cast(pa.large_binary())[position].as_py().decode(errors="replace")
+        fault = _Fault(position // shape.dims, f"has {quoted(text)} where a number belongs. Correct or delete that line.")
+        values = _floats(numbers[: fault.line * shape.dims])
+
+    good_rows = len(values) // shape.dims
+    if fault:
+        fault = _Fault(int(line_numbers[good_rows]), fault.reason, fault.kind)
+    return _Block(labels[:good_rows], values, len(every_line) - 1, fault, len(lines) - good_rows - 1)
+
+
+def _split_labels(lines: pa.Array, separator: bytes | None) -> tuple[pa.Array, pa.Array]:
+    if separator is None:
+        return pa.repeat(pa.scalar("", lines.type), len(lines)), lines
+    halves = pc.split_pattern(lines, separator, max_splits=1)
+    starts = halves.offsets.to_numpy()
+    rests = halves.values.take(pa.array(starts[1:] - 1, mask=np.diff(starts) == 1))
+    return halves.values.take(starts[:-1]), rests.fill_null("")
+
+
+def _mend(
+    lines: pa.Array, labels: pa.Array, fields: pa.Array, odd_rows: Array, shape: TextShape, numbers_in_labels: bool
+) -> tuple[pa.Array, pa.Array, _Fault | None]:
+    """Gives each row's surplus fields to its label, stopping at the first row that this cannot explain."""
+    mended: list[bytes] = []
+    fault = None
+    for row, line in zip(odd_rows, lines.cast(pa.large_binary()).take(odd_rows).to_pylist(), strict=True):
+        found = len(line.partition(shape.separator)[2].split() if shape.separator else line.split())
+        label = line.rsplit(None, shape.dims)[0].strip()
+        described = f"({quoted(label.decode(errors='replace'))}) has {counted(found, 'value')}, not {shape.dims:,}."
+        if found < shape.dims or shape.separator != b" ":
+            fault = _Fault(row, f"{described} Correct or delete that line.")
+        elif not numbers_in_labels and len(label.split()) > 1 and NUMBER.fullmatch(label.split()[-1]):
+            cure = "If the label really ends in a number, open the file with the option “numbers in labels”."
+            fault = _Fault(row, f"{described} {cure}", NumberInLabelError)
+        if fault:
+            break
+        mended.append(label)
+
+    good_rows = fault.line if fault else len(lines)
+    is_mended = np.isin(np.arange(good_rows), odd_rows)
+    labels = pc.replace_with_mask(labels[:good_rows].cast(pa.large_binary()), is_mended, pa.array(mended, "large_binary"))
+    last_fields = fields.offsets.to_numpy()[1 : good_rows + 1, np.newaxis] + np.arange(-shape.dims, 0)
+    return labels, pa.FixedSizeListArray.from_arrays(fields.values.take(last_fields.ravel()), shape.dims), fault
+
+
+def _floats(numbers: pa.Array) -> Array:
+    return numbers.cast(pa.float32()).to_numpy()
+
+
+def _first_non_number(numbers: pa.Array) -> int:
+    """Arrow does not say where a cast failed, so halve the range until it is found."""
+    low, high = 0, len(numbers)
+    while high - low > 1:
+        middle = (low + high) // 2
+        try:
+            _floats(numbers[low:middle])
+            low = middle
+        except pa.ArrowInvalid:
+            high = middle
+    return low

@@ -1,0 +1,121 @@
+"""The labels of a space: a sequence of text that can be searched without a Python object for each row."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.errors import InputError
+
+# Python strings are made this many at a time, so that no one call holds the interpreter lock for long.
+BATCH = 16_384
+
+
+def _fold(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return pc.ascii_lower(texts)
+    return pc.utf8_normalize(pc.utf8_lower(texts), "NFKC")
+
+
+def fold(text: str) -> str:
+    """The text without differences of case or of Unicode spelling."""
+    return _fold(pa.array([text]))[0].as_py()
+
+
+class Labels(Sequence[str]):
+    def __init__(self, texts: Iterable[object]) -> None:
+        if isinstance(texts, Labels):
+            texts = texts.arrow
+        if isinstance(texts, str | bytes):
+            raise InputError("labels must be a sequence with one label for each row, not a single text.")
+        if isinstance(texts, pa.ChunkedArray):
+            texts = texts.combine_chunks()
+        if isinstance(texts, pa.Array):
+            self.arrow = texts.cast(pa.large_string()).fill_null("")
+        else:
+            raw = (text if isinstance(text, bytes) else str(text).encode(errors="replace") for text in texts)
+            self.arrow = pa.array([text.decode(errors="replace") for text in raw], pa.large_string())
+
+    def __len__(self) -> int:
+        return len(self.arrow)
+
+    @overload
+    def __getitem__(self, row: int) -> str: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[str]: ...
+    def __getitem__(self, row: int | slice) -> str | list[str]:
+        return self.arrow[row].to_pylist() if isinstance(row, slice) else self.arrow[row].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), BATCH):
+            yield from self[start : start + BATCH]
+
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and self.find(text) is not None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Labels | list | tuple) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"Labels({self[:5]}{f' and {len(self) - 5:,} more' if len(self) > 5 else ''})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Labels, (self.arrow,)
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        start, stop, _ = slice(start, stop).indices(len(self))
+        row = pc.index(self.arrow, value, start, stop).as_py()
+        if row < 0:
+            raise ValueError(f"{value!r} is not a label")
+        return row
+
+    @cached_property
+    def folded(self) -> pa.Array:
+        return _fold(self.arrow)
+
+    def find(self, text: str) -> int | None:
+        """The first row with exactly this label."""
+        row = pc.index(self.arrow, text).as_py()
+        return None if row < 0 else row
+
+    def find_folded(self, text: str) -> int | None:
+        """The first row with this label, in any case if none has it exactly."""
+        row = self.find(text)
+        if row is None:
+            row = pc.index(self.folded, fold(text)).as_py()
+        return None if row < 0 else row
+
+    def completions(self, prefix: str, most: int = 12) -> list[str]:
+        """Labels that start with the prefix. Row order is kept, because word files list frequent words first."""
+        rows = pc.indices_nonzero(pc.starts_with(self.folded, fold(prefix)))[:most].to_pylist()
+        exact = self.find_folded(prefix)
+        return list(dict.fromkeys(self[row] for row in ([] if exact is None else [exact]) + rows))[:most]
+
+    def close_spellings(self, text: str, most: int = 5) -> list[str]:
+        """Labels within a typing slip or two of the text, nearest first."""
+        from rapidfuzz import distance, process
+
+        wanted = fold(text)
+        slips = 1 if len(wanted) <= 4 else 2 if len(wanted) <= 10 else 3
+        lengths = pc.utf8_length(self.folded).to_numpy()
+        candidates = np.flatnonzero(np.abs(lengths - len(wanted)) <= slips)
+        found = []
+        for start in range(0, len(candidates), BATCH):
+            rows = candidates[start : start + BATCH]
+            spellings = self.folded.take(rows).to_pylist()
+            matches = process.extract(wanted, spellings, scorer=distance.OSA.distance, score_cutoff=slips, limit=most)
+            found += [(edits, int(rows[position])) for _, edits, position in matches]
+        return list(dict.fromkeys(self[row] for _, row in sorted(found)))[:most]
+
+    def containing(self, pattern: str) -> list[int]:
+        """The rows whose label matches a regular expression."""
+        return pc.indices_nonzero(pc.match_substring_regex(self.arrow, pattern)).to_pylist()
+
+    def repeats(self) -> list[int]:
+        """The rows whose label an earlier row already has."""
+        numbers = self.arrow.dictionary_encode().indices.to_numpy()
+        # Labels are numbered in order of first appearance, so a new one always raises the running maximum.
+        return (np.flatnonzero(numbers[1:] <= np.maximum.accumulate(numbers)[:-1]) + 1).tolist()

@@ -1,0 +1,18 @@
+"""How a long job says where it is."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Status(NamedTuple):
+    text: str
+    fraction: float | None = None
+    partial: Any = None
+
+
+# Called on the job's own thread. It may raise to stop the job.
+Progress = Callable[[Status], None]
+
+
+def silent(status: Status) -> None:
+    """The `Progress` of a caller who does not want any."""

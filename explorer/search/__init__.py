@@ -1,0 +1,1 @@
+"""Queries, exact neighbours and analogies."""

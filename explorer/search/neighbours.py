@@ -1,0 +1,142 @@
+"""Exact nearest rows in the full space. Nothing is centred, sampled or approximated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.arrays import Array, Floats, row_blocks
+from explorer.errors import InputError, quoted, require_choice, require_number
+from explorer.search.expression import Query, parse
+
+if TYPE_CHECKING:
+    from explorer.space import Space
+
+METRICS = ("cosine", "dot", "euclidean")
+METHODS = ("3cosadd", "3cosmul")
+COSMUL_EPSILON = 1e-6
+FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
+
+
+class Neighbour(NamedTuple):
+    label: str
+    score: float
+    row: int
+
+
+class Neighbours(list[Neighbour]):
+    """Neighbours, best first. `notes` says where the query was not taken letter for letter."""
+
+    def __init__(self, found: Iterable[Neighbour] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(found)
+        self.notes = list(notes)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One scan of the space, which serves both settings of "exclude the inputs"."""
+
+    query: Query
+    metric: str
+    method: str
+    k: int
+    candidates: tuple[Neighbour, ...]
+
+    def ranking(self, exclude_inputs: bool) -> Neighbours:
+        dropped = self.query.rows if exclude_inputs else []
+        return Neighbours([found for found in self.candidates if found.row not in dropped][: self.k], self.query.notes)
+
+
+def search(
+    space: Space, query: str | Query | ArrayLike, k: int = 10, *, metric: str = "cosine", method: str = "3cosadd"
+) -> Answer:
+    method = str(method).lower()
+    require_number("k", k, 1, 2**31, whole=True)
+    require_choice("metric", metric, METRICS)
+    require_choice("method", method, METHODS)
+    if isinstance(query, str):
+        query = parse(query, space.labels)
+    if isinstance(query, Query):
+        point = computed_point(space, query, metric)
+    else:
+        query, point = Query(()), _given_point(space, query)
+    wanted = k + len(query.rows)
+    # Unusable rows score NaN, which `_best` drops.
+    with np.errstate(all="ignore"):
+        if method == "3cosmul":
+            rows, scores = _best(_cosine_products(space, query, metric), wanted)
+        elif metric == "euclidean":
+            rows, scores = _nearest(space, point, wanted)
+        elif metric == "dot":
+            rows, scores = _best(np.where(np.isnan(space.norms), np.nan, space.working @ point), wanted)
+        else:
+            rows, scores = _best(_cosines(space, point), wanted)
+    labels = space.labels.arrow.take(rows).to_pylist()
+    return Answer(query, metric, method, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
+
+
+def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats:
+    """The weighted sum of the inputs. For cosine each is first scaled to unit length, as in gensim."""
+    rows = [term.row for term in query.terms]
+    for row in rows:
+        if np.isnan(space.norms[row]):
+            raise InputError(f"{quoted(space.labels[row])} has a zero, NaN or infinite vector, so it has no neighbours.")
+    weights = np.array([term.weight for term in query.terms])
+    if not np.abs(weights).max() < 1e9:
+        raise InputError("A weight is too large. Keep weights below 1e9.")
+    point = weights @ (space.unit(rows) if metric == "cosine" else space.working[rows])
+    if metric == "cosine" and np.linalg.norm(point) <= 1e-6 * np.abs(weights).max():
+        raise InputError("The terms cancel out, which leaves no direction to search in. Change one of them.")
+    return point.astype(np.float32)
+
+
+def _given_point(space: Space, values: ArrayLike) -> Floats:
+    point = np.asarray(values)
+    if point.shape != (space.dims,) or point.dtype.kind not in "fiu" or not np.isfinite(point).all() or not point.any():
+        raise InputError(f"A query is a text, or a vector of {space.dims} finite numbers that are not all zero.")
+    return point.astype(np.float32)
+
+
+def _cosines(space: Space, point: Floats) -> Floats:
+    scores = space.working @ (point / np.linalg.norm(point.astype(np.float64))).astype(np.float32)
+    scores /= space.norms
+    return scores
+
+
+def _cosine_products(space: Space, query: Query, metric: str) -> Floats:
+    if metric != "cosine" or not query.terms or any(abs(term.weight) != 1 for term in query.terms):
+        raise InputError("3CosMul multiplies the cosines of labels and takes no weights. Use 3CosAdd for this query.")
+    added, subtracted = np.ones((2, len(space)), np.float32)
+    for term in query.terms:
+        product = added if term.weight > 0 else subtracted
+        product *= (1 + _cosines(space, space.working[term.row])) / 2
+    return added / (subtracted + COSMUL_EPSILON)
+
+
+def _nearest(space: Space, point: Floats, wanted: int) -> tuple[Array, Array]:
+    """Euclidean neighbours. The quick formula cancels badly for close rows, so it only draws up a shortlist."""
+    length = np.linalg.norm(point)
+    estimates = space.norms**2 - 2 * (space.working @ point) + length**2
+    error = (space.dims + 4) * FLOAT32_EPSILON * (space.norms + length) ** 2
+    _, ceilings = _best(-(estimates + error), wanted)
+    shortlist = np.flatnonzero(estimates - error <= -ceilings.min(initial=0))
+    distances = np.empty(len(shortlist))
+    for block in row_blocks(len(shortlist), space.dims):
+        distances[block] = np.linalg.norm(space.working[shortlist[block]] - point.astype(np.float64), axis=1)
+    order = np.argsort(distances, kind="stable")[:wanted]
+    return shortlist[order], distances[order]
+
+
+def _best(scores: Array, wanted: int) -> tuple[Array, Array]:
+    """The rows with the highest scores, and those scores. Ties go to the earlier row."""
+    # The k-th best of a thin sample is a floor under the true k-th best, and spares partitioning every score.
+    sample = scores[:: max(1, len(scores) // (400 * wanted))]
+    sample = sample[~np.isnan(sample)]
+    floor = np.partition(sample, -wanted)[-wanted] if len(sample) >= wanted else -np.inf
+    rows = np.flatnonzero(scores >= floor)
+    rows = rows[np.argsort(-scores[rows], kind="stable")[:wanted]]
+    return rows, scores[rows]

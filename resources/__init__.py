@@ -1,0 +1,1 @@
+"""Icons, styles and the sample, installed as `explorer.resources`."""
