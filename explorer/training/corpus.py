@@ -1,0 +1,58 @@
+"""A text as word numbers. They wait in a temporary file, so memory follows the vocabulary and not the text."""
+
+import itertools
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
+
+import numpy as np
+
+from explorer.arrays import Array
+from explorer.errors import InputError, visible
+from explorer.progress import Progress, Status
+from explorer.streams import PathLike, open_source
+from explorer.threads import map_ahead
+from explorer.training import tokens
+
+# Every corpus numbers these two first. Splitting leaves the empty word wherever there was only punctuation.
+NOT_WORDS = (tokens.BREAK_TOKEN, "")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Every distinct word in order of first appearance, and how often each occurs."""
+
+    words: list[str]
+    counts: Array
+    length: int
+    _numbers: IO[bytes]
+
+    def chunk(self, start: int, length: int) -> Array:
+        self._numbers.seek(4 * start)
+        return np.frombuffer(self._numbers.read(4 * length), np.int32)
+
+
+@contextmanager
+def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progress) -> Iterator[Corpus]:
+    numbering: dict[str, int] = defaultdict(itertools.count(len(NOT_WORDS)).__next__)
+    numbering.update(zip(NOT_WORDS, itertools.count()))
+    counts = np.zeros(0, np.int64)
+    with tempfile.TemporaryFile() as spool:
+        with open_source(path) as source:
+            source.refuse_impostor()
+            if b"\0" in source.head:
+                raise InputError("it is not text. Choose a plain or gzipped text file.")
+            for block in map_ahead(partial(tokens.split, tokenised=tokenised), source.blocks(b"\n\r \t"), threads):
+                numbers = np.fromiter(map(numbering.__getitem__, block.words), np.int32, len(block.words))
+                if len(counts) < len(numbering):
+                    counts = np.pad(counts, (0, len(numbering)))
+                counts[numbers] += block.counts
+                sequence = numbers.take(block.sequence)
+                spool.write(sequence[sequence != NOT_WORDS.index("")].data)
+                progress(Status(f"Counting the words in {visible(source.path.name)}", source.fraction_read))
+        counts[: len(NOT_WORDS)] = 0
+        yield Corpus(list(numbering), counts[: len(numbering)], spool.tell() // 4, spool)
