@@ -21,6 +21,12 @@ def require_destination(path: Path) -> None:
         raise InputError(f"Cannot write {visible(str(path))}: it or its folder is read-only.")
 
 
+def require_other_file(path: Path, source: Path) -> None:
+    """Refuses to put a result in place of the input that it cannot be turned back into."""
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"Cannot write {visible(str(path))}: it is the input, which would be lost. Choose another name.")
+
+
 @contextmanager
 def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
     """Streams that take the paths' places once all of them are safely on disk. A `.gz` path is compressed."""

@@ -21,6 +21,16 @@ def own_names(vector_path: Path) -> list[Path]:
     return [vector_path.with_name(stem + ending) for ending in OWN_ENDINGS]
 
 
+def paired(paths: list[Path]) -> list[tuple[Path, Path | None]]:
+    """Files that were opened together, as (vectors, label file or None)."""
+    arrays = [path for path in paths if ".npy" in path.suffixes]
+    others = [path for path in paths if path not in arrays]
+    if len(arrays) == len(others) == 1 and others[0].suffix.lower() in (".txt", ".tsv", ".vocab", ".labels"):
+        return [(arrays[0], others[0])]
+    label_files = {name for array in arrays for name in own_names(array)}
+    return [(path, None) for path in paths if path not in label_files]
+
+
 def labelled_space(contents: Contents, vector_path: Path, given: PathLike | None) -> Space:
     rows, labels, notes = len(contents.vectors), contents.labels, contents.notes
     metadata = None

@@ -1,0 +1,58 @@
+"""The `embedding-explorer` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from explorer.errors import InputError, visible
+
+# Each is a module here with `describe(parser)` and `run(arguments)`. Only the one that is asked for is imported.
+COMMANDS = {
+    "info": "say what a vector file holds",
+    "neighbours": "list the nearest rows to a label or an expression",
+    "convert": "write a vector file in another format",
+    "project": "lay the rows out in two dimensions with UMAP",
+    "train": "learn word vectors from a text",
+}
+PROGRAM = "embedding-explorer"
+REFUSED, INTERRUPTED = 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = _Parser(prog=f"{PROGRAM} {name}", description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
+    else:
+        name = "window"
+        parser = _Parser(
+            prog=PROGRAM,
+            description="Opens the window on the files, or on the sample.",
+            epilog="commands:\n" + "\n".join(f"  {command:<12}{summary}" for command, summary in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    try:
+        command = import_module(f"explorer.cli.{name}")
+        command.describe(parser)
+        command.run(parser.parse_args(words))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would otherwise complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError, MemoryError) as error:
+        print(f"{PROGRAM}: {visible(str(error) or 'There is not enough memory.')}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0

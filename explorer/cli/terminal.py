@@ -1,0 +1,43 @@
+"""What commands say on standard error."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from explorer.progress import Progress, Status
+
+QUIET_SECONDS = 1.0
+LOG_SECONDS = 5.0
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """A bar on a terminal, and a line now and then in a log. A quick job shows nothing."""
+    next_line = time.monotonic() + QUIET_SECONDS
+
+    def log(status: Status) -> None:
+        nonlocal next_line
+        if time.monotonic() >= next_line:
+            next_line = time.monotonic() + LOG_SECONDS
+            print(status.text + ("" if status.fraction is None else f" ({status.fraction:.0%})"), file=sys.stderr)
+
+    if not sys.stderr.isatty():
+        yield log
+        return
+
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+    with tqdm(total=1.0, bar_format=layout, delay=QUIET_SECONDS, leave=False, miniters=0) as bar:
+
+        def draw(status: Status) -> None:
+            bar.set_description_str(status.text, refresh=False)
+            bar.update(min(status.fraction or 0, 1) - bar.n)
+
+        yield draw

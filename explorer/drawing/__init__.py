@@ -1,0 +1,1 @@
+"""The arithmetic of the map, free of Qt: pixels, picking and room for labels."""

@@ -1,0 +1,22 @@
+"""The rows that a projection cannot treat like the rest: copies, and those with no direction."""
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.arrays import Array, Floats
+
+
+def distinct_rows(vectors: Floats) -> tuple[Array, Array]:
+    """The first row with each distinct vector, and for every row its place among those."""
+    rows = pa.Array.from_buffers(pa.binary(4 * vectors.shape[1]), len(vectors), [None, pa.py_buffer(vectors)])
+    copies = rows.dictionary_encode().indices.to_numpy()
+    return np.unique(copies, return_index=True)[1], copies
+
+
+def with_unusable_rows(points: Array, placed_rows: Array, rows: int) -> Floats:
+    """A layout of every row. Those without a place of their own wait together off the lower left corner."""
+    layout = np.zeros((rows, 2), np.float32)
+    if 0 < len(points) < rows:
+        layout[:] = points.min(axis=0) - 0.04 * (np.ptp(points, axis=0).max() or 1)
+    layout[placed_rows] = points
+    return layout
