@@ -72,6 +72,9 @@ class Labels(Sequence[str]):
             raise ValueError(f"{value!r} is not a label")
         return row
 
+    def take(self, rows: Iterable[int]) -> list[str]:
+        return self.arrow.take(np.fromiter(rows, np.int64)).to_pylist()
+
     @cached_property
     def folded(self) -> pa.Array:
         return _fold(self.arrow)

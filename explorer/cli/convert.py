@@ -7,7 +7,9 @@ from explorer.cli.terminal import print_notes, terminal_progress
 
 def describe(parser: ArgumentParser) -> None:
     add_vector_file(parser)
-    parser.add_argument("out", metavar="OUT", type=user_path, help=f"ends in {', '.join(formats.WRITERS)}; .gz packs it")
+    parser.add_argument(
+        "out", metavar="OUT", type=user_path, help=f"ends in {', '.join(formats.WRITERS)}; .gz packs it"
+    )
 
 
 def run(arguments: Namespace) -> None:

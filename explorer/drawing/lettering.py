@@ -48,11 +48,13 @@ def _earliest_in_cells(points: Floats, frame: Floats, grid: Array) -> None:
 
 
 @njit(cache=True, nogil=True)
-def place(anchors: Array, sizes: Array, gaps: Array, tries: Array, blocked: Array, width: int, height: int) -> Array:
+def place(
+    anchors: Array, sizes: Array, gaps: Array, margins: Array, tries: Array, blocked: Array, width: int, height: int
+) -> Array:
     """Each label's top left corner, or NaN where it has no room. None overlaps another, a blocked box or the edge.
 
-    Labels are served in order. Each tries its first `tries` of SIDES, `gaps` pixels from its anchor.
-    Boxes are (left, top, right, bottom).
+    Labels are served in order. Each tries its first `tries` of SIDES, `gaps` pixels from its anchor,
+    and keeps `margins` pixels clear of what came before it. Boxes are (left, top, right, bottom).
     """
     corners = np.full((len(anchors), 2), np.nan)
     boxes, taken = np.concatenate((blocked, np.empty((len(anchors), 4)))), len(blocked)
@@ -63,8 +65,9 @@ def place(anchors: Array, sizes: Array, gaps: Array, tries: Array, blocked: Arra
             top = np.rint(anchors[i, 1] + down * sizes[i, 1] + (2 * down + 1) * gaps[i])
             right, bottom = left + sizes[i, 0], top + sizes[i, 1]
             free = left >= 0 and top >= 0 and right <= width and bottom <= height
+            x0, y0, x1, y1 = left - margins[i], top - margins[i], right + margins[i], bottom + margins[i]
             for j in range(taken if free else 0):
-                if left < boxes[j, 2] and boxes[j, 0] < right and top < boxes[j, 3] and boxes[j, 1] < bottom:
+                if x0 < boxes[j, 2] and boxes[j, 0] < x1 and y0 < boxes[j, 3] and boxes[j, 1] < y1:
                     free = False
                     break
             if free:

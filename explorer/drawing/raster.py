@@ -29,7 +29,9 @@ _pool = ThreadPoolExecutor(THREADS, "raster")
 _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
-def rasterise(points: Floats, colours: Array, palette: Array, background: int, view: Viewport, ratio: float = 1) -> Array:
+def rasterise(
+    points: Floats, colours: Array, palette: Array, background: int, view: Viewport, ratio: float = 1
+) -> Array:
     """A height x width image of 0xFFRRGGBB values. `colours` index the palette, whose rows are (R, G, B) bytes.
 
     `ratio` is the screen's pixels for each logical pixel, which the largest dot grows with.
@@ -38,7 +40,9 @@ def rasterise(points: Floats, colours: Array, palette: Array, background: int, v
     entries = np.empty(len(points), np.uint32)
     starts = np.zeros((parts, view.height + 2 * MARGIN + 3), np.uint32)
     spans = list(pairwise(np.linspace(0, len(points), parts + 1, dtype=int).tolist()))
-    _on_threads(_sort_into_rows, [(points, colours, view, *span, entries, starts[part]) for part, span in enumerate(spans)])
+    _on_threads(
+        _sort_into_rows, [(points, colours, view, *span, entries, starts[part]) for part, span in enumerate(spans)]
+    )
 
     visible = int((starts[:, -3] - starts[:, 0]).sum())
     radius = np.sqrt(COVERAGE * view.width * view.height / (np.pi * max(visible, 1)))
@@ -48,7 +52,9 @@ def rasterise(points: Floats, colours: Array, palette: Array, background: int, v
     image = np.empty((view.height, view.width), np.uint32)
     # Few, large dots are drawn solid; many small ones let their density show.
     half_weight = float(HALF_OPACITY_WEIGHT / max(1, radius / ratio - 0.5))
-    _on_threads(_draw_rows, [(entries, starts, dot, inks, background, half_weight, i, THREADS, image) for i in range(THREADS)])
+    _on_threads(
+        _draw_rows, [(entries, starts, dot, inks, background, half_weight, i, THREADS, image) for i in range(THREADS)]
+    )
     return image
 
 

@@ -20,7 +20,9 @@ class Viewport(NamedTuple):
         return (points - np.array([self.left, self.top])) * (self.scale, -self.scale)
 
     def magnified(self, factor: float) -> "Viewport":
-        return Viewport(self.left, self.top, self.scale * factor, round(self.width * factor), round(self.height * factor))
+        return Viewport(
+            self.left, self.top, self.scale * factor, round(self.width * factor), round(self.height * factor)
+        )
 
 
 def map_points(layout: Array) -> Floats:

@@ -24,7 +24,9 @@ def require_destination(path: Path) -> None:
 def require_other_file(path: Path, source: Path) -> None:
     """Refuses to put a result in place of the input that it cannot be turned back into."""
     if path.exists() and source.exists() and path.samefile(source):
-        raise InputError(f"Cannot write {visible(str(path))}: it is the input, which would be lost. Choose another name.")
+        raise InputError(
+            f"Cannot write {visible(str(path))}: it is the input, which would be lost. Choose another name."
+        )
 
 
 @contextmanager

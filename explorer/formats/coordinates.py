@@ -6,17 +6,12 @@ from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from explorer.arrays import Array
 from explorer.errors import InputError, visible
 from explorer.formats.atomic import replacing, require_destination
+from explorer.formats.spreadsheet import spreadsheet_safe
 from explorer.labels import Labels
-
-
-def spreadsheet_safe(texts: pa.Array) -> pa.Array:
-    """Puts an apostrophe before any text that a spreadsheet would run as a formula. Removing one undoes it."""
-    return pc.replace_substring_regex(texts, r"^('*\s*[-=+@\t\r])", r"'\1")
 
 
 def _table(labels: pa.Array, points: Array) -> pa.Table:

@@ -28,7 +28,9 @@ def read(source: Source, options: ReadOptions) -> Contents:
     assert header
     promised_rows, dims = map(int, header.groups())
     if not 0 < dims <= MOST_DIMS:
-        raise InputError(f"its header says {dims:,} dimensions, and the limit is 1 to {MOST_DIMS:,}. It may be damaged.")
+        raise InputError(
+            f"its header says {dims:,} dimensions, and the limit is 1 to {MOST_DIMS:,}. It may be damaged."
+        )
 
     # word2vec.c ends each vector with a newline and gensim does not. The last group takes an incomplete row.
     pattern = re.compile(rb"\n?+([^ ]{0,%d}+) (.{%d})|(.+)" % (LONGEST_LABEL, 4 * dims), re.DOTALL)

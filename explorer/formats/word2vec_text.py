@@ -104,7 +104,9 @@ def _parse(shape: TextShape, numbers_in_labels: bool, data: bytes) -> _Block:
     except pa.ArrowInvalid:
         position = _first_non_number(numbers)
         text = numbers.cast(pa.large_binary())[position].as_py().decode(errors="replace")
-        fault = _Fault(position // shape.dims, f"has {quoted(text)} where a number belongs. Correct or delete that line.")
+        fault = _Fault(
+            position // shape.dims, f"has {quoted(text)} where a number belongs. Correct or delete that line."
+        )
         values = _floats(numbers[: fault.line * shape.dims])
 
     good_rows = len(values) // shape.dims
@@ -143,7 +145,9 @@ def _mend(
 
     good_rows = fault.line if fault else len(lines)
     is_mended = np.isin(np.arange(good_rows), odd_rows)
-    labels = pc.replace_with_mask(labels[:good_rows].cast(pa.large_binary()), is_mended, pa.array(mended, "large_binary"))
+    labels = pc.replace_with_mask(
+        labels[:good_rows].cast(pa.large_binary()), is_mended, pa.array(mended, "large_binary")
+    )
     last_fields = fields.offsets.to_numpy()[1 : good_rows + 1, np.newaxis] + np.arange(-shape.dims, 0)
     return labels, pa.FixedSizeListArray.from_arrays(fields.values.take(last_fields.ravel()), shape.dims), fault
 

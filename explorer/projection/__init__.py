@@ -43,7 +43,9 @@ def umap_layout(space: Space, settings: UmapSettings, *, progress: Progress = si
 
     from explorer.projection import umap_engine
 
-    points = umap_engine.lay_out(vectors if len(firsts) == len(vectors) else vectors[firsts], settings, progress)[copies]
+    points = umap_engine.lay_out(vectors if len(firsts) == len(vectors) else vectors[firsts], settings, progress)[
+        copies
+    ]
     placed = np.isfinite(points).all(axis=1)
     return with_unusable_rows(_turned_wide(points[placed]), usable[placed], len(space))
 

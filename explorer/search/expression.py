@@ -31,9 +31,12 @@ LAST_OPERAND = re.compile(r"(?:^|\s[-+−–]\s*|[+*×(]\s*)(?!.*(?:\s[-+−–]
 class UnknownLabelError(InputError):
     """A query names a label that the space lacks. `corrections` maps close spellings to the mended query."""
 
-    def __init__(self, message: str, corrections: dict[str, str] | None = None) -> None:
-        super().__init__(message)
-        self.corrections = corrections or {}
+    def __init__(self, cause: str, cure: str, corrections: dict[str, str]) -> None:
+        super().__init__(cause, cure, corrections)
+        self.cause, self.cure, self.corrections = cause, cure, corrections
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.cure}"
 
 
 @dataclass(frozen=True)
@@ -213,4 +216,4 @@ class _Parser:
             cure = f"Close spellings: {', '.join(map(shortened, corrections))}."
         else:
             cure = "No label is spelt like it."
-        return UnknownLabelError(f"{quoted(label)} is not in this space. {cure}", corrections)
+        return UnknownLabelError(f"{quoted(label)} is not in this space.", cure, corrections)

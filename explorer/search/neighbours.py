@@ -75,7 +75,7 @@ def search(
             rows, scores = _best(np.where(np.isnan(space.norms), np.nan, space.working @ point), wanted)
         else:
             rows, scores = _best(_cosines(space, point), wanted)
-    labels = space.labels.arrow.take(rows).to_pylist()
+    labels = space.labels.take(rows)
     return Answer(query, metric, method, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
 
 
@@ -84,7 +84,9 @@ def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats
     rows = [term.row for term in query.terms]
     for row in rows:
         if np.isnan(space.norms[row]):
-            raise InputError(f"{quoted(space.labels[row])} has a zero, NaN or infinite vector, so it has no neighbours.")
+            raise InputError(
+                f"{quoted(space.labels[row])} has a zero, NaN or infinite vector, so it has no neighbours."
+            )
     weights = np.array([term.weight for term in query.terms])
     if not np.abs(weights).max() < 1e9:
         raise InputError("A weight is too large. Keep weights below 1e9.")

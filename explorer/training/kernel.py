@@ -125,7 +125,14 @@ def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: in
             g0 = g1 = g2 = g3 = g4 = g5 = spread(0)
             for i in range(inputs):
                 e = errors[np.uintp(i * slots + j) :]
-                e0, e1, e2, e3, e4, e5 = spread(e[0]), spread(e[1]), spread(e[2]), spread(e[3]), spread(e[4]), spread(e[5])
+                e0, e1, e2, e3, e4, e5 = (
+                    spread(e[0]),
+                    spread(e[1]),
+                    spread(e[2]),
+                    spread(e[3]),
+                    spread(e[4]),
+                    spread(e[5]),
+                )
                 _add(W, block.inputs[i], d, step * (e0 * u0 + e1 * u1 + e2 * u2 + e3 * u3 + e4 * u4 + e5 * u5))
                 h = load(H, i, d)
                 g0, g1, g2, g3, g4, g5 = g0 + e0 * h, g1 + e1 * h, g2 + e2 * h, g3 + e3 * h, g4 + e4 * h, g5 + e5 * h

@@ -1,0 +1,147 @@
+"""Every menu entry and shortcut, as one table."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from explorer.gui import dialogs
+from explorer.gui.state import ANALOGY, LEARN, MAP, TRAIN
+from explorer.gui.theme import icon
+
+if TYPE_CHECKING:
+    from explorer.gui.window import MainWindow
+
+
+class Entry(NamedTuple):
+    name: str
+    title: str
+    run: Callable[["MainWindow"], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[["MainWindow"], bool] = lambda window: True
+    # Entries of one group are alternatives, of which `checked` marks the one in force.
+    group: str = ""
+    checked: Callable[["MainWindow"], bool] = lambda window: False
+
+
+def _has_space(window: "MainWindow") -> bool:
+    return window.state.current is not None
+
+
+def _on_map(window: "MainWindow") -> bool:
+    return _has_space(window) and window.state.page == MAP
+
+
+def _has_focus(window: "MainWindow") -> bool:
+    return _on_map(window) and window.state.focus is not None
+
+
+def _page(page: str, key: str) -> Entry:
+    return Entry(
+        page,
+        f"&{page.title()}",
+        lambda w: w.state.set_page(page),
+        (key,),
+        group="page",
+        checked=lambda w: w.state.page == page,
+    )
+
+
+def _theme(choice: str, title: str) -> Entry:
+    return Entry(
+        choice, title, lambda w: w.choose_theme(choice), group="theme", checked=lambda w: w.preferences.theme == choice
+    )
+
+
+SEPARATOR, RECENT = "separator", "recent"
+MENUS: dict[str, list[Entry | str]] = {
+    "&File": [
+        Entry("open", "&Open…", lambda w: w.files.open(), ("Ctrl+O",)),
+        RECENT,
+        Entry("sample", "Open the Sa&mple", lambda w: w.files.open_sample()),
+        SEPARATOR,
+        Entry("save", "&Save Vectors As…", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
+        Entry("close", "&Close This Space", lambda w: w.files.close_space(), ("Ctrl+W",), _has_space),
+        SEPARATOR,
+        Entry("quit", "&Quit", lambda w: w.close(), ("Ctrl+Q",)),
+    ],
+    "&Explore": [
+        Entry("search", "&Search", lambda w: w.map_page.start_search(), ("Ctrl+K", "/", "Ctrl+F"), _has_space),
+        Entry(ANALOGY, "&Analogy", lambda w: w.map_page.start_analogy(), ("Ctrl+L",), _has_space),
+        SEPARATOR,
+        Entry(
+            "back",
+            "&Back",
+            lambda w: w.questions.go(-1),
+            ("Alt+Left",),
+            lambda w: _on_map(w) and w.questions.can_go(-1),
+        ),
+        Entry(
+            "forward",
+            "&Forward",
+            lambda w: w.questions.go(1),
+            ("Alt+Right",),
+            lambda w: _on_map(w) and w.questions.can_go(1),
+        ),
+        Entry("copy", "&Copy the List", lambda w: w.map_page.copy_results(), ("Ctrl+Shift+C",), _has_focus),
+        Entry("clear", "C&lear the Highlight", lambda w: w.questions.clear(), ("Esc",), _has_focus),
+    ],
+    "&View": [
+        _page(MAP, "Ctrl+1"),
+        _page(TRAIN, "Ctrl+2"),
+        _page(LEARN, "Ctrl+3"),
+        SEPARATOR,
+        Entry("plus", "Zoom &In", lambda w: w.map_page.view.camera.zoom(2), ("Ctrl++", "Ctrl+="), _on_map),
+        Entry("minus", "Zoom &Out", lambda w: w.map_page.view.camera.zoom(0.5), ("Ctrl+-",), _on_map),
+        Entry("fit", "Show &Everything", lambda w: w.map_page.view.show_everything(), ("Ctrl+0",), _on_map),
+        SEPARATOR,
+        _theme("system", "&System Theme"),
+        _theme("light", "Li&ght Theme"),
+        _theme("dark", "&Dark Theme"),
+    ],
+    "&Help": [
+        Entry("hints", "Things to &Try", lambda w: w.map_page.show_hints()),
+        Entry("about", "&About", dialogs.about),
+    ],
+}
+ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
+WITH_ICONS = (MAP, TRAIN, LEARN, "back", "forward", "copy", "plus", "minus", "fit")
+
+
+def make_actions(window: "MainWindow") -> dict[str, QAction]:
+    groups = {entry.group: QActionGroup(window) for entry in ENTRIES if entry.group}
+    actions = {}
+    for entry in ENTRIES:
+        action = actions[entry.name] = QAction(
+            entry.title, window, checkable=bool(entry.group), iconVisibleInMenu=False
+        )
+        action.setShortcuts([QKeySequence(key) for key in entry.keys])
+        action.setToolTip(f"{action.toolTip()} ({entry.keys[0]})" if entry.keys else "")
+        action.triggered.connect(lambda checked=False, run=entry.run: run(window))
+        if entry.name in WITH_ICONS:
+            action.setIcon(icon(entry.name))
+        if entry.group:
+            groups[entry.group].addAction(action)
+    return actions
+
+
+def fill_menus(window: "MainWindow") -> QMenu:
+    """Returns the menu of recent files, which is filled each time it opens."""
+    recent = QMenu("Open &Recent", window)
+    for title, entries in MENUS.items():
+        menu = window.menuBar().addMenu(title)
+        for entry in entries:
+            if isinstance(entry, Entry):
+                menu.addAction(window.commands[entry.name])
+            elif entry == RECENT:
+                menu.addMenu(recent)
+            else:
+                menu.addSeparator()
+    return recent
+
+
+def refresh_actions(window: "MainWindow") -> None:
+    for entry in ENTRIES:
+        window.commands[entry.name].setEnabled(entry.enabled(window))
+        window.commands[entry.name].setChecked(entry.checked(window))

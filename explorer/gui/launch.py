@@ -1,0 +1,72 @@
+"""Starts the application and runs one window until it closes."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from explorer.errors import InputError
+from explorer.gui.dialogs import APP_NAME
+from explorer.gui.window import MainWindow
+from explorer.space import Space
+
+
+def show(space: Space | None = None) -> None:
+    """Opens the window on a space, or on the sample, and returns when it is closed."""
+    if space is not None and not isinstance(space, Space):
+        raise InputError(
+            f"show takes a Space, not {type(space).__name__}. Make one with explorer.Space or explorer.load."
+        )
+    run_window(space=space)
+
+
+def run_window(paths: Sequence[Path] = (), space: Space | None = None) -> None:
+    application()
+    with collecting_on_this_thread():
+        window = MainWindow()
+        if space is not None:
+            window.workspace.open_space(space)
+        elif paths:
+            window.workspace.open_files(list(paths))
+        else:
+            window.workspace.open_sample()
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        window.show()
+        loop.exec()
+        window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def application() -> QCoreApplication:
+    if existing := QApplication.instance():
+        return existing
+    # Without a display Qt aborts the whole process, script and all.
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError("There is no display to open the window on. Use a desktop session, or a command from --help.")
+    app = QApplication([APP_NAME])
+    app.setApplicationName(APP_NAME)
+    app.setStyle("Fusion")
+    return app
+
+
+@contextmanager
+def collecting_on_this_thread() -> Iterator[None]:
+    """Python's cyclic collector destroys Qt objects on whichever thread it runs, so run it from a timer instead."""
+    was_enabled = gc.isenabled()
+    collector = GarbageCollector(interval=1.0)
+    # What exists by now is mostly modules. Leaving them out keeps every collection far shorter than a frame.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        collector.timer.stop()
+        gc.unfreeze()
+        if was_enabled:
+            gc.enable()

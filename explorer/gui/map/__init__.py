@@ -1,0 +1,1 @@
+"""The map and what floats over it."""

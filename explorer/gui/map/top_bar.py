@@ -1,0 +1,102 @@
+"""The bar over the map: search, the open spaces, the projection and its settings, and the colouring."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
+
+from explorer.gui.label_edit import LabelEdit
+from explorer.gui.map.colouring import COLOURINGS
+from explorer.gui.questions import Questions
+from explorer.gui.settings_form import SettingsForm
+from explorer.gui.theme import icon
+from explorer.gui.widgets import STRETCH, button, choice, column, icon_button, label, row
+from explorer.gui.workspace import Workspace
+from explorer.projection.settings import METRICS, UmapSettings
+
+PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the two directions in which the vectors vary most."
+
+
+class UmapPopover(QFrame):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup, objectName="popover")
+        self._workspace = workspace
+        self.form = SettingsForm(UmapSettings)
+        self.metric = choice(
+            {metric: metric.title() for metric in METRICS}, "Cosine compares directions. Euclidean also counts length."
+        )
+        self.form.insertRow(0, label("Distance"), self.metric)
+        self.apply = button("Lay out", self._apply, "Make the map again with these settings", "primary")
+        defaults = button("Defaults", lambda: self._show_values(UmapSettings()))
+        self.setLayout(
+            column(label("UMAP settings", "strong"), self.form, row(defaults, STRETCH, self.apply), margin=12)
+        )
+
+    def open_under(self, anchor: QWidget) -> None:
+        if opened := self._workspace.state.current:
+            self._show_values(opened.umap_settings)
+            self.adjustSize()
+            self.move(anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 6)))
+            self.show()
+            self.metric.setFocus()
+
+    def _show_values(self, settings: UmapSettings) -> None:
+        self.form.show_values(settings)
+        self.metric.setCurrentIndex(METRICS.index(settings.metric))
+
+    def _apply(self) -> None:
+        self.hide()
+        if opened := self._workspace.state.current:
+            self._workspace.lay_out(opened, UmapSettings(self.metric.currentData(), **self.form.values()))
+
+
+class TopBar(QFrame):
+    def __init__(self, workspace: Workspace, questions: Questions) -> None:
+        super().__init__(objectName="topBar")
+        self._workspace, self._state = workspace, workspace.state
+        self.search = LabelEdit(questions, "Search for a word, or type king - man + woman   (Ctrl+K)", expression=True)
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.submitted.connect(lambda: questions.ask(self.search.text()))
+
+        self.spaces = choice({}, "The spaces that are open")
+        self.spaces.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.spaces.setMinimumContentsLength(17)
+        self.spaces.activated.connect(lambda index: self._state.switch_to(self._state.spaces[index]))
+        self.projection = choice({"umap": "UMAP", "pca": "PCA"}, PROJECTION_TIP, workspace.choose_projection)
+        self.settings = icon_button("settings", "UMAP settings", self._open_settings)
+        self.popover: UmapPopover | None = None
+        titles = {name: colouring.title for name, colouring in COLOURINGS.items()}
+        self.colouring = choice(titles, "What the colours of the points show", self._state.set_colouring)
+        self.setLayout(
+            row(
+                self.search,
+                *(label("  Space", "muted"), self.spaces),
+                *(label("  Layout", "muted"), self.projection, self.settings),
+                *(label("Colour", "muted"), self.colouring),
+                margin=8,
+                spacing=6,
+                grow=self.search,
+            )
+        )
+        for signal in (self._state.spaces_changed, self._state.layout_changed):
+            signal.connect(self._refresh)
+        self._state.current_changed.connect(self.search.clear)
+        self._refresh()
+
+    def _open_settings(self) -> None:
+        self.popover = self.popover or UmapPopover(self._workspace, self)
+        self.popover.open_under(self.settings)
+
+    def _refresh(self) -> None:
+        opened = self._state.current
+        self.setEnabled(opened is not None)
+        names = [each.name + (" (unsaved)" if each.unsaved else "") for each in self._state.spaces]
+        if names != [self.spaces.itemText(index) for index in range(self.spaces.count())]:
+            self.spaces.clear()
+            self.spaces.addItems(names)
+        if opened:
+            self.spaces.setCurrentIndex(self._state.spaces.index(opened))
+            flat = opened.space.dims <= 2
+            self.projection.setEnabled(not flat)
+            self.settings.setEnabled(not flat)
+            self.projection.setItemText(1, "As is" if flat else "PCA")
+            with QSignalBlocker(self.projection):
+                self.projection.setCurrentIndex(1 if opened.points is opened.scene.pca else 0)

@@ -1,0 +1,1 @@
+"""The tools beside the map, and the training page."""

@@ -1,0 +1,46 @@
+"""One row's exact nearest neighbours."""
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from explorer.errors import shortened
+from explorer.gui.panels.results import ResultList
+from explorer.gui.questions import Questions
+from explorer.gui.state import NEIGHBOURS
+from explorer.gui.widgets import ElidedLabel, choice, column, label, plain_tooltip, row
+
+METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
+METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
+INVITATION = "Click a word on the map, or search for one, to see what lies nearest to it in the full space."
+
+
+class NeighboursPanel(QWidget):
+    def __init__(self, questions: Questions) -> None:
+        super().__init__()
+        self._state = questions.state
+        self.title = ElidedLabel(size=1.5)
+        self.caption = label(role="muted", wrap=True)
+        self.metric = choice(METRICS, METRIC_TIP, lambda metric: questions.change_options(metric=metric))
+        self.count = QSpinBox(minimum=1, maximum=500, value=questions.options.k, keyboardTracking=False)
+        self.count.setToolTip("How many neighbours to list")
+        self.count.valueChanged.connect(lambda k: questions.change_options(k=k))
+        self.results = ResultList(questions)
+        controls = row(self.metric, label("Top", "muted"), self.count, grow=self.metric)
+        self.setLayout(column(self.title, self.caption, controls, self.results, margin=12, grow=self.results))
+        self._state.focus_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self._state.tool != NEIGHBOURS:
+            return
+        opened, finding = self._state.current, self._state.focus
+        self.results.show_finding(finding)
+        self.title.setVisible(finding is not None)
+        if not opened or not finding:
+            self.caption.setText(INVITATION)
+            return
+        (chosen,) = finding.query.rows
+        text = opened.space.labels[chosen]
+        self.title.setText(shortened(text))
+        self.title.setToolTip(plain_tooltip(shortened(text, 1000)))
+        facts = f"Row {chosen + 1:,} of {len(opened.space):,}, length {opened.space.norms[chosen]:.3g}"
+        self.caption.setText("\n".join([facts, *finding.query.notes]))

@@ -1,0 +1,89 @@
+"""Asks the open space for neighbours and analogies, off the window's thread, and puts the findings in the state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from explorer.errors import shortened
+from explorer.gui.banner import notice_of
+from explorer.gui.runner import Runner
+from explorer.gui.state import ANALOGY, NEIGHBOURS, Notice, State
+from explorer.search.expression import Query, Term, UnknownLabelError, completions
+from explorer.search.finding import Finding, SearchOptions, find
+
+# Shows a notice beside the place where a question was asked, or clears it.
+Complain = Callable[[Notice | None], object]
+
+
+class Questions(QObject):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state = state
+        self.options = SearchOptions()
+        self.searching, self.completing = Runner(self), Runner(self)
+        self._repeat: Callable[[], None] | None = None
+        state.current_changed.connect(self._start_afresh)
+
+    def ask(
+        self, question: str | Query, *, reveal: bool = True, remember: bool = True, complain: Complain | None = None
+    ) -> None:
+        opened, tell = self.state.current, complain or self.state.noticed.emit
+        if opened is None:
+            return
+
+        def show(finding: Finding) -> None:
+            if remember:
+                opened.history.visit(finding.query)
+            tell(None)
+            self.state.set_finding(NEIGHBOURS if finding.query.is_one_label else ANALOGY, finding, reveal=reveal)
+
+        def refuse(error: Exception) -> None:
+            if isinstance(error, UnknownLabelError) and error.corrections:
+                mended = list(error.corrections.items())[:4]
+                offers = {shortened(close, 20): partial(self.ask, text, complain=complain) for close, text in mended}
+                tell(Notice(f"{error.cause} Did you mean:", problem=True, offers=offers))
+            else:
+                tell(notice_of(error))
+
+        self._repeat = partial(self.ask, question, reveal=reveal, remember=remember, complain=complain)
+        self.searching.cancel()
+        self.searching.submit(partial(find, opened.space, question, self.options), show, refuse)
+
+    def ask_about_row(self, row: int, *, reveal: bool = True) -> None:
+        self.ask(Query((Term(row),)), reveal=reveal)
+
+    def change_options(self, complain: Complain | None = None, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        if self.searching.busy and self._repeat:
+            self._repeat()
+        elif self.state.focus:
+            self.ask(self.state.focus.query, reveal=False, remember=False, complain=complain)
+
+    def can_go(self, steps: int) -> bool:
+        return self.state.current is not None and self.state.current.history.can_move(steps)
+
+    def go(self, steps: int) -> None:
+        if self.state.current and self.can_go(steps):
+            self.ask(self.state.current.history.move(steps), remember=False)
+
+    def clear(self) -> None:
+        if self.state.current:
+            self.searching.cancel()
+            self.state.set_finding(self.state.tool, None)
+
+    def complete(self, text: str, done: Callable[[list[str]], object], *, expression: bool) -> None:
+        self.completing.cancel()
+        if self.state.current:
+            labels = self.state.current.space.labels
+            job = partial(completions, text, labels) if expression else partial(labels.completions, text)
+            self.completing.submit(lambda progress: job(), done, lambda error: done([]))
+
+    def _start_afresh(self) -> None:
+        self.searching.cancel()
+        self.completing.cancel()
+        # Findings made under other options would contradict the panels' controls.
+        if opened := self.state.current:
+            opened.findings = {tool: found for tool, found in opened.findings.items() if found.options == self.options}

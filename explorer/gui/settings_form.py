@@ -1,0 +1,57 @@
+"""A form with a box for each numeric setting of a dataclass."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout
+
+from explorer.gui.widgets import label, plain_tooltip
+from explorer.settings import Setting, settings_of
+
+DECIMALS = 6
+
+
+class SettingBox(QDoubleSpinBox):
+    """One step below the setting's range stands for None, where the setting allows it."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(decimals=0 if setting.is_whole else DECIMALS, toolTip=plain_tooltip(setting.meaning))
+        self._setting = setting
+        self.setAccessibleName(setting.title)
+        self.setRange(setting.low, setting.high)
+        if not setting.is_whole:
+            self.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
+        if setting.default is None:
+            self.setMinimum(setting.low - 10 ** -self.decimals())
+            self.setSpecialValueText("Automatic")
+        self.choose(setting.default)
+
+    def textFromValue(self, value: float) -> str:
+        text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
+        return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
+
+    def choose(self, value: float | None) -> None:
+        self.setValue(self.minimum() if value is None else value)
+
+    def chosen(self) -> float | None:
+        self.interpretText()
+        if self.value() < self._setting.low:
+            return None
+        return int(self.value()) if self._setting.is_whole else self.value()
+
+
+class SettingsForm(QFormLayout):
+    def __init__(self, kind: type) -> None:
+        super().__init__(horizontalSpacing=16, verticalSpacing=6)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.boxes = {setting.name: SettingBox(setting) for setting in settings_of(kind)}
+        for setting in settings_of(kind):
+            title = label(setting.title)
+            title.setToolTip(plain_tooltip(setting.meaning))
+            self.addRow(title, self.boxes[setting.name])
+
+    def values(self) -> dict[str, Any]:
+        return {name: box.chosen() for name, box in self.boxes.items()}
+
+    def show_values(self, settings: object) -> None:
+        for name, box in self.boxes.items():
+            box.choose(getattr(settings, name))

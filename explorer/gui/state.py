@@ -1,0 +1,127 @@
+"""What is open and what is being looked at. Panels talk to this, never to each other."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.arrays import Floats
+from explorer.gui.history import History
+from explorer.gui.theme import LIGHT, Theme
+from explorer.projection.settings import UmapSettings
+from explorer.scene import Scene
+from explorer.search.finding import Finding
+from explorer.space import Space
+
+NEIGHBOURS, ANALOGY = "neighbours", "analogy"
+MAP, TRAIN, LEARN = "map", "train", "learn"
+
+
+@dataclass(eq=False)
+class OpenSpace:
+    name: str
+    scene: Scene
+    # The file that it came from, so that opening the file again replaces it.
+    origin: object = None
+    unsaved: bool = False
+    umap: Floats | None = None
+    umap_settings: UmapSettings = field(default_factory=UmapSettings)
+    projection: str = "pca"
+    findings: dict[str, Finding] = field(default_factory=dict)
+    history: History = field(default_factory=History)
+
+    @property
+    def space(self) -> Space:
+        return self.scene.space
+
+    @property
+    def points(self) -> Floats:
+        return self.umap if self.projection == "umap" and self.umap is not None else self.scene.pca
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user, with a button for each offer."""
+
+    text: str
+    problem: bool = False
+    offers: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+
+
+class State(QObject):
+    spaces_changed = Signal()
+    current_changed = Signal()
+    layout_changed = Signal()
+    colouring_changed = Signal()
+    # The argument says whether the map should move to show the new focus.
+    focus_changed = Signal(bool)
+    hover_changed = Signal()
+    page_changed = Signal()
+    theme_changed = Signal()
+    # A Notice, or None to clear it.
+    noticed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.spaces: list[OpenSpace] = []
+        self.current: OpenSpace | None = None
+        self.colouring = "groups"
+        self.tool = NEIGHBOURS
+        self.hovered: int | None = None
+        self.page = MAP
+        self.theme = LIGHT
+
+    @property
+    def focus(self) -> Finding | None:
+        return self.current.findings.get(self.tool) if self.current else None
+
+    def add(self, opened: OpenSpace) -> None:
+        self.spaces = [old for old in self.spaces if opened.origin is None or old.origin != opened.origin] + [opened]
+        self.switch_to(opened)
+
+    def remove(self, opened: OpenSpace) -> None:
+        self.spaces.remove(opened)
+        self.switch_to(self.spaces[-1] if self.spaces else None)
+
+    def switch_to(self, opened: OpenSpace | None) -> None:
+        self.current, self.hovered = opened, None
+        self.spaces_changed.emit()
+        self.current_changed.emit()
+        self.focus_changed.emit(False)
+
+    def set_projection(self, opened: OpenSpace, projection: str) -> None:
+        opened.projection = projection
+        if opened is self.current:
+            self.layout_changed.emit()
+
+    def set_finding(self, tool: str, finding: Finding | None, *, reveal: bool = False) -> None:
+        assert self.current
+        self.tool = tool
+        if finding:
+            self.current.findings[tool] = finding
+        else:
+            self.current.findings.pop(tool, None)
+        self.focus_changed.emit(reveal)
+
+    def set_tool(self, tool: str) -> None:
+        if tool != self.tool:
+            self.tool = tool
+            self.focus_changed.emit(True)
+
+    def set_colouring(self, colouring: str) -> None:
+        self._change("colouring", colouring, self.colouring_changed)
+
+    def set_hovered(self, row: int | None) -> None:
+        self._change("hovered", row, self.hover_changed)
+
+    def set_page(self, page: str) -> None:
+        self._change("page", page, self.page_changed)
+
+    def set_theme(self, theme: Theme) -> None:
+        self._change("theme", theme, self.theme_changed)
+
+    def _change(self, name: str, value: object, changed: Any) -> None:
+        if getattr(self, name) != value:
+            setattr(self, name, value)
+            changed.emit()

@@ -1,0 +1,130 @@
+"""Short ways to make the ordinary widgets. Text given to them is always plain text."""
+
+import html
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui.theme import icon
+
+# In a row or column, a gap that takes the spare room.
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def scaled_font(font: QFont, factor: float, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * factor)
+    result.setWeight(weight)
+    return result
+
+
+def without_mnemonics(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is rich text, so make it so, with everything escaped."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in an ellipsis rather than widening its layout."""
+
+    def __init__(self, text: str = "", role: str = "", size: float = 1) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if size != 1:
+            self.setFont(scaled_font(self.font(), size, QFont.Weight.DemiBold))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+            painter.drawText(area, self.alignment(), text)
+
+
+def button(text: str, clicked: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    widget = QPushButton(without_mnemonics(text))
+    widget.setToolTip(plain_tooltip(tip))
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    widget = QToolButton(icon=icon(name), iconSize=QSize(18, 18), toolTip=tip, accessibleName=tip)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def action_button(action: QAction) -> QToolButton:
+    widget = QToolButton(iconSize=QSize(18, 18))
+    widget.setDefaultAction(action)
+    return widget
+
+
+def choice(options: Mapping[str, str], tip: str, chosen: Callable[[str], object] | None = None) -> QComboBox:
+    """A drop-down list of value -> title."""
+    widget = QComboBox(toolTip=plain_tooltip(tip), accessibleName=tip)
+    for value, title in options.items():
+        widget.addItem(title, value)
+    if chosen:
+        widget.currentIndexChanged.connect(lambda: chosen(widget.currentData()))
+    return widget
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 8, grow: Part = None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing, grow)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 8, grow: Part = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing, grow)
+
+
+def framed(layout: QLayout, name: str = "") -> QFrame:
+    """A widget around a layout. The style sheet knows it by its name."""
+    frame = QFrame(objectName=name)
+    frame.setLayout(layout)
+    return frame
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int, grow: Part) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, int(part is grow))
+        elif part is not None:
+            layout.addLayout(part, int(part is grow))
+    return layout

@@ -1,0 +1,124 @@
+"""The main window, which only puts the parts together."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from explorer.gui.actions import fill_menus, make_actions, refresh_actions
+from explorer.gui.banner import FloatingBanner
+from explorer.gui.dialogs import APP_NAME
+from explorer.gui.file_commands import FileCommands
+from explorer.gui.learn.page import LearnPage
+from explorer.gui.map.page import MapPage
+from explorer.gui.panels.train import TrainPage
+from explorer.gui.preferences import Preferences
+from explorer.gui.questions import Questions
+from explorer.gui.runner import Runner
+from explorer.gui.state import LEARN, MAP, TRAIN, State
+from explorer.gui.status_bar import StatusBar
+from explorer.gui.theme import apply_theme, icon, theme_for
+from explorer.gui.widgets import STRETCH, action_button, column, framed, row
+from explorer.gui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences()
+        self.state = State(self)
+        self.state.theme = theme_for(self.preferences.theme)
+        apply_theme(self.state.theme, self)
+        self.workspace = Workspace(self.state, self.preferences)
+        self.questions = Questions(self.state)
+        self.files = FileCommands(self, self.workspace)
+        self.commands = make_actions(self)
+        self.recent_menu = fill_menus(self)
+        self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
+
+        self.banner = FloatingBanner()
+        self.map_page = MapPage(self.workspace, self.questions, self.commands)
+        self.pages: dict[str, QWidget] = {MAP: self.map_page}
+        # The other pages are made when first wanted, which keeps the launch short.
+        self._page_makers: dict[str, Callable[[], QWidget]] = {
+            TRAIN: partial(TrainPage, self.workspace),
+            LEARN: partial(LearnPage, self.state),
+        }
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.map_page)
+        self.setCentralWidget(framed(row(self._side_bar(), self._stack, spacing=0, grow=self._stack)))
+        self.status = StatusBar(self.state, self.workspace.runners)
+        self.setStatusBar(self.status)
+
+        self.state.noticed.connect(self.banner.tell)
+        self.state.page_changed.connect(self._show_page)
+        self.state.theme_changed.connect(self._apply_theme)
+        for signal in (self.state.spaces_changed, self.state.focus_changed, self.state.page_changed):
+            signal.connect(self._refresh)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("app"))
+        self.resize(QSize(1400, 900).boundedTo(self.screen().availableSize() * 0.94))
+        self._show_page()
+        self._refresh()
+
+    def choose_theme(self, choice: str) -> None:
+        self.preferences.theme = choice
+        self._follow_theme()
+        self._refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_files(event):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Always a copy: accepting a proposed move would let the source delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.workspace.open_files(_dropped_files(event))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_quit())
+        if event.isAccepted():
+            for runner in self.findChildren(Runner):
+                runner.close()
+            self.workspace.remove_files()
+            self.closed.emit()
+
+    def _side_bar(self) -> QWidget:
+        buttons = [action_button(self.commands[page]) for page in (MAP, TRAIN, LEARN)]
+        for button in buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setIconSize(QSize(24, 24))
+        return framed(column(*buttons, STRETCH, margin=6, spacing=4), "sideBar")
+
+    def _show_page(self) -> None:
+        page = self.state.page
+        if page not in self.pages:
+            self.pages[page] = self._page_makers[page]()
+            self._stack.addWidget(self.pages[page])
+        self._stack.setCurrentWidget(self.pages[page])
+        self.banner.float_over(self.map_page.view if page == MAP else self.pages[page])
+
+    def _follow_theme(self) -> None:
+        self.state.set_theme(theme_for(self.preferences.theme))
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.state.theme, self)
+
+    def _refresh(self) -> None:
+        opened = self.state.current
+        self.setWindowTitle(
+            f"{opened.name}{' (unsaved)' if opened.unsaved else ''} – {APP_NAME}" if opened else APP_NAME
+        )
+        refresh_actions(self)
+
+
+def _dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

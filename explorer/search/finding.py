@@ -1,0 +1,57 @@
+"""A query's results as the window shows them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from explorer.progress import Progress, silent
+from explorer.search.analogy import Plane, plane
+from explorer.search.expression import Query, parse
+from explorer.search.neighbours import Neighbour, Neighbours, search
+
+if TYPE_CHECKING:
+    from explorer.space import Space
+
+ANALOGY_ANSWERS = 10
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """`k` and `metric` apply to one label; `method` and `exclude_inputs` to an expression."""
+
+    k: int = 20
+    metric: str = "cosine"
+    method: str = "3cosadd"
+    exclude_inputs: bool = True
+
+
+@dataclass(frozen=True)
+class Finding:
+    query: Query
+    options: SearchOptions
+    results: Neighbours
+    # For an expression: the answer under the opposite `exclude_inputs`, and the geometry of this one.
+    other_answer: Neighbour | None = None
+    plane: Plane | None = None
+
+    @property
+    def bars(self) -> list[float]:
+        """Each result's closeness from 0 to 1. A cosine stands as it is; other scores are shares of the best."""
+        scores = [found.score for found in self.results]
+        measure = self.options.metric if self.query.is_one_label else self.options.method
+        if measure == "euclidean":
+            nearest = next((distance for distance in scores if distance), 1)
+            return [nearest / distance if distance else 1 for distance in scores]
+        full = 1 if measure in ("cosine", "3cosadd") else max([*scores, 1e-30])
+        return [min(max(score / full, 0), 1) for score in scores]
+
+
+def find(space: Space, question: str | Query, options: SearchOptions, *, progress: Progress = silent) -> Finding:
+    query = parse(question, space.labels) if isinstance(question, str) else question
+    if query.is_one_label:
+        return Finding(query, options, search(space, query, options.k, metric=options.metric).ranking(True))
+    answer = search(space, query, ANALOGY_ANSWERS, method=options.method)
+    results, others = answer.ranking(options.exclude_inputs), answer.ranking(not options.exclude_inputs)
+    geometry = plane(space, query, results[0].row) if results else None
+    return Finding(query, options, results, others[0] if others else None, geometry)
