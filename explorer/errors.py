@@ -1,6 +1,7 @@
 """Refusals, and the wording that their messages share."""
 
 from numbers import Integral, Real
+from typing import Any
 
 QUOTED_LENGTH = 60
 
@@ -37,8 +38,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def require_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
-    if not isinstance(value, Integral if whole else Real) or not low <= float(value) <= high:  # type: ignore[arg-type]
+def require_number(name: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
+    if not isinstance(value, Integral if whole else Real) or not low <= float(value) <= high:
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
 

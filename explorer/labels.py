@@ -26,6 +26,8 @@ def fold(text: str) -> str:
 
 
 class Labels(Sequence[str]):
+    arrow: pa.Array
+
     def __init__(self, texts: Iterable[object]) -> None:
         if isinstance(texts, Labels):
             texts = texts.arrow

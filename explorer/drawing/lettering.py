@@ -9,6 +9,8 @@ from explorer.arrays import Array, Floats
 from explorer.drawing.viewport import Viewport
 
 CELL_WIDTH, CELL_HEIGHT = 64, 30
+# Half the side of the square kept clear around a labelled point.
+PIP = 2.0
 # Where a label may stand, best first, as shares of its width and height from its point to its top left corner.
 ABOVE, BELOW, RIGHT, LEFT = (-0.5, -1.0), (-0.5, 0.0), (0.0, -0.5), (-1.0, -0.5)
 SIDES = np.array([ABOVE, RIGHT, LEFT, BELOW, (0.0, -1.0), (0.0, 0.0), (-1.0, -1.0), (-1.0, 0.0)])
@@ -48,31 +50,54 @@ def _earliest_in_cells(points: Floats, frame: Floats, grid: Array) -> None:
 
 
 @njit(cache=True, nogil=True)
-def place(
-    anchors: Array, sizes: Array, gaps: Array, margins: Array, tries: Array, blocked: Array, width: int, height: int
-) -> Array:
+def place(anchors: Array, sizes: Array, styles: Array, blocked: Array, lines: Array, width: int, height: int) -> Array:
     """Each label's top left corner, or NaN where it has no room. None overlaps another, a blocked box or the edge.
 
-    Labels are served in order. Each tries its first `tries` of SIDES, `gaps` pixels from its anchor,
-    and keeps `margins` pixels clear of what came before it. Boxes are (left, top, right, bottom).
+    Labels are served in order. A style is (gap, margin, tries): the label tries that many of SIDES, `gap` pixels from
+    its anchor, and keeps `margin` pixels clear of what came before it. It lies across one of the `lines` only if it
+    has no other place. Boxes and lines are (x0, y0, x1, y1).
     """
     corners = np.full((len(anchors), 2), np.nan)
-    boxes, taken = np.concatenate((blocked, np.empty((len(anchors), 4)))), len(blocked)
+    boxes, taken = np.concatenate((blocked, np.empty((2 * len(anchors), 4)))), len(blocked)
     for i in range(len(anchors)):
-        for side in range(tries[i]):
-            across, down = SIDES[side]
-            left = np.rint(anchors[i, 0] + across * sizes[i, 0] + (2 * across + 1) * gaps[i])
-            top = np.rint(anchors[i, 1] + down * sizes[i, 1] + (2 * down + 1) * gaps[i])
-            right, bottom = left + sizes[i, 0], top + sizes[i, 1]
-            free = left >= 0 and top >= 0 and right <= width and bottom <= height
-            x0, y0, x1, y1 = left - margins[i], top - margins[i], right + margins[i], bottom + margins[i]
-            for j in range(taken if free else 0):
-                if x0 < boxes[j, 2] and boxes[j, 0] < x1 and y0 < boxes[j, 3] and boxes[j, 1] < y1:
-                    free = False
+        (x, y), (across, down), (gap, margin, tries) = anchors[i], sizes[i], styles[i]
+        # A label with a margin is optional, and gives way if its own point is hidden.
+        if margin and _touches(boxes[:taken], x - PIP, y - PIP, x + PIP, y + PIP):
+            continue
+        for side in range(int(tries)):
+            left = np.rint(x + SIDES[side, 0] * across + (2 * SIDES[side, 0] + 1) * gap)
+            top = np.rint(y + SIDES[side, 1] * down + (2 * SIDES[side, 1] + 1) * gap)
+            right, bottom = left + across, top + down
+            inside = left >= 0 and top >= 0 and right <= width and bottom <= height
+            if inside and not _touches(boxes[:taken], left - margin, top - margin, right + margin, bottom + margin):
+                clear = not _crosses(lines, left, top, right, bottom)
+                if clear or np.isnan(corners[i, 0]):
+                    corners[i] = left, top
+                if clear:
                     break
-            if free:
-                corners[i, 0], corners[i, 1] = left, top
-                boxes[taken, 0], boxes[taken, 1], boxes[taken, 2], boxes[taken, 3] = left, top, right, bottom
-                taken += 1
-                break
+        left, top = corners[i]
+        if not np.isnan(left):
+            boxes[taken] = left, top, left + across, top + down
+            boxes[taken + 1] = x - PIP, y - PIP, x + PIP, y + PIP
+            taken += 2
     return corners
+
+
+@njit(cache=True, nogil=True)
+def _touches(boxes: Array, left: float, top: float, right: float, bottom: float) -> bool:
+    for j in range(len(boxes)):
+        if left < boxes[j, 2] and boxes[j, 0] < right and top < boxes[j, 3] and boxes[j, 1] < bottom:
+            return True
+    return False
+
+
+@njit(cache=True, nogil=True)
+def _crosses(lines: Array, left: float, top: float, right: float, bottom: float) -> bool:
+    for j in range(len(lines)):
+        x0, y0, x1, y1 = lines[j]
+        near = left < max(x0, x1) and min(x0, x1) < right and top < max(y0, y1) and min(y0, y1) < bottom
+        # How far the box's centre lies from the line, against how far the box reaches in that direction.
+        offset = abs((x1 - x0) * (top + bottom - 2 * y0) - (y1 - y0) * (left + right - 2 * x0))
+        if near and offset < abs(x1 - x0) * (bottom - top) + abs(y1 - y0) * (right - left):
+            return True
+    return False

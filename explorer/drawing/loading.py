@@ -12,5 +12,4 @@ def load_kernels() -> None:
     raster.rasterise(points, frozen(np.zeros(2, np.uint8)), np.zeros((1, 3)), 0, view)
     picking.nearest_point(points, 0.0, 0.0, 1.0)
     lettering.candidates(points, view)
-    pairs, singles = np.ones((2, 2)), np.ones(2)
-    lettering.place(pairs, pairs, singles, singles, np.ones(2, np.int64), np.zeros((0, 4)), 8, 8)
+    lettering.place(np.ones((1, 2)), np.ones((1, 2)), np.ones((1, 3)), np.ones((1, 4)), np.ones((1, 4)), 8, 8)

@@ -1,6 +1,5 @@
 """Which point is under the mouse."""
 
-import numpy as np
 from numba import njit
 
 from explorer.arrays import Floats

@@ -95,8 +95,8 @@ def _sort_into_rows(
         if row != hidden:
             counts[row] += np.uint32(1)
     starts[0] = starts[1] = first
-    for row in range(2, len(starts)):
-        starts[row] += starts[row - 1]
+    for i in range(2, len(starts)):
+        starts[i] += starts[i - 1]
     for i in range(len(rows)):
         row = rows[i]
         if row != hidden:

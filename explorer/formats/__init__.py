@@ -30,9 +30,9 @@ def load(
 ) -> Space:
     """Reads a vector file. `metadata` is a label file; without it, a file that has no labels looks beside itself."""
     with open_source(path) as source:
-        source.refuse_impostor()
         reader = next((reader for reader in READERS if reader.recognises(source.head)), None)
         if reader is None:
+            source.refuse_impostor()
             raise _unrecognised(source)
         contents = reader.read(source, ReadOptions(numbers_in_labels, progress))
         return label_file.labelled_space(contents, source.path, metadata)

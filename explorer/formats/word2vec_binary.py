@@ -20,7 +20,15 @@ LONGEST_LABEL = 1 << 16
 
 
 def recognises(head: bytes) -> bool:
-    return bool(HEADER.match(head) and re.search(NOT_TEXT, head[: 1 << 16].decode(errors="replace")))
+    header = HEADER.match(head)
+    if not header:
+        return False
+    # The few floats of a tiny file can all look like text. Then its length tells.
+    rows, row_bytes = int(header[1]), 4 * int(header[2])
+    tiny = 0 < rows * row_bytes <= 64 and re.fullmatch(
+        rb"(?s)(?:[^ ]+ .{%d}){%d}\n?" % (row_bytes, rows), head[header.end() :]
+    )
+    return bool(tiny or re.search(NOT_TEXT, head[: 1 << 16].decode(errors="replace")))
 
 
 def read(source: Source, options: ReadOptions) -> Contents:

@@ -101,7 +101,6 @@ MENUS: dict[str, list[Entry | str]] = {
         _theme("dark", "&Dark Theme"),
     ],
     "&Help": [
-        Entry("hints", "Things to &Try", lambda w: w.map_page.show_hints()),
         Entry("about", "&About", dialogs.about),
     ],
 }

@@ -22,7 +22,8 @@ class Banner(QFrame):
     """Offers stand beside the text, or under it in a `narrow` place."""
 
     def __init__(self, *, narrow: bool = False) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setMinimumWidth(100)

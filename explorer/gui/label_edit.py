@@ -1,7 +1,7 @@
 """A text box that completes labels as you type."""
 
-from PySide6.QtCore import QLocale, QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate
+from PySide6.QtCore import QLocale, QModelIndex, QPersistentModelIndex, QSize, QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.errors import shortened
 from explorer.gui.questions import Questions
@@ -9,7 +9,10 @@ from explorer.gui.questions import Questions
 
 class _VisibleText(QStyledItemDelegate):
     def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
-        return shortened(str(value), 200)
+        return "  " + shortened(str(value), 200)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, 8)
 
 
 class LabelEdit(QLineEdit):

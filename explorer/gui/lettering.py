@@ -42,21 +42,20 @@ def draw_labels(
     width: int,
     height: int,
     blocked: Iterable[QRectF] = (),
+    lines: Iterable[tuple[QPointF, QPointF]] = (),
 ) -> list[Placed]:
-    """Draws the labels that have room, earliest first, and says which they were."""
+    """Draws the labels that have room, earliest first, and says which they were. They avoid `lines` if they can."""
     from explorer.drawing.lettering import place
 
     sizes = np.array([_size(text, ink.size, ink.bold) for text, ink in zip(texts, inks, strict=True)], float).reshape(
         -1, 2
     )
-    margins = np.array([ink.margin for ink in inks], float)
     corners = place(
         np.ascontiguousarray(anchors, float).reshape(-1, 2),
         sizes,
-        np.array([ink.gap for ink in inks], float),
-        margins,
-        np.array([ink.tries for ink in inks], np.int64),
+        np.array([(ink.gap, ink.margin, ink.tries) for ink in inks], float).reshape(-1, 3),
         np.array([box.getCoords() for box in blocked], float).reshape(-1, 4),
+        np.array([(start.x(), start.y(), end.x(), end.y()) for start, end in lines], float).reshape(-1, 4),
         width,
         height,
     )

@@ -6,6 +6,9 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.widgets import column, framed
 
 
 def quieten(plot: Any) -> None:
@@ -18,6 +21,10 @@ def quieten(plot: Any) -> None:
         plot.getAxis(side).enableAutoSIPrefix(False)
         plot.getAxis(side).setStyle(maxTickLevel=0)
     pass_drops_on(plot)
+
+
+def chart_frame(plot: Any) -> QWidget:
+    return framed(column(plot, margin=3), "chart")
 
 
 def pass_drops_on(view: Any) -> None:

@@ -25,14 +25,6 @@ class Preferences:
         self._store.sync()
 
     @property
-    def hints_dismissed(self) -> bool:
-        return bool(self._store.value("hints_dismissed", False, bool))
-
-    def dismiss_hints(self) -> None:
-        self._store.setValue("hints_dismissed", True)
-        self._store.sync()
-
-    @property
     def recent_files(self) -> list[tuple[Path, Path | None]]:
         """Newest first, each with the label file that it was opened with."""
         found = []

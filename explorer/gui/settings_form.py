@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout
 
-from explorer.gui.widgets import label, plain_tooltip
+from explorer.gui.widgets import explained, label
 from explorer.settings import Setting, settings_of
 
 DECIMALS = 6
@@ -14,7 +14,8 @@ class SettingBox(QDoubleSpinBox):
     """One step below the setting's range stands for None, where the setting allows it."""
 
     def __init__(self, setting: Setting) -> None:
-        super().__init__(decimals=0 if setting.is_whole else DECIMALS, toolTip=plain_tooltip(setting.meaning))
+        super().__init__(decimals=0 if setting.is_whole else DECIMALS)
+        explained(self, setting.meaning)
         self._setting = setting
         self.setAccessibleName(setting.title)
         self.setRange(setting.low, setting.high)
@@ -45,9 +46,7 @@ class SettingsForm(QFormLayout):
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.boxes = {setting.name: SettingBox(setting) for setting in settings_of(kind)}
         for setting in settings_of(kind):
-            title = label(setting.title)
-            title.setToolTip(plain_tooltip(setting.meaning))
-            self.addRow(title, self.boxes[setting.name])
+            self.addRow(explained(label(setting.title), setting.meaning), self.boxes[setting.name])
 
     def values(self) -> dict[str, Any]:
         return {name: box.chosen() for name, box in self.boxes.items()}

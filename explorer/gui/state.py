@@ -16,6 +16,7 @@ from explorer.space import Space
 
 NEIGHBOURS, ANALOGY = "neighbours", "analogy"
 MAP, TRAIN, LEARN = "map", "train", "learn"
+SAMPLE = "Wikipedia sample"
 
 
 @dataclass(eq=False)

@@ -67,8 +67,6 @@ class StatusBar(QStatusBar):
         )
         self.notes.setText(counted(len(notes), "note"))
         self.notes.setVisible(bool(notes))
-        if notes:
-            self._show_notes()
 
     def _show_notes(self) -> None:
         if self._state.current:

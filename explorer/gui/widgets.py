@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
@@ -23,6 +24,8 @@ from explorer.gui.theme import icon
 
 # In a row or column, a gap that takes the spare room.
 STRETCH = None
+ICON_SIZE = QSize(18, 18)
+Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None
 
 
@@ -40,6 +43,12 @@ def without_mnemonics(text: str) -> str:
 def plain_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is rich text, so make it so, with everything escaped."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def explained(widget: Widget, tip: str) -> Widget:
+    widget.setToolTip(plain_tooltip(tip))
+    widget.setAccessibleDescription(tip)
+    return widget
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -66,28 +75,30 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
-    widget = QPushButton(without_mnemonics(text))
-    widget.setToolTip(plain_tooltip(tip))
+    widget = explained(QPushButton(without_mnemonics(text)), tip)
     widget.setProperty("role", role)
     widget.clicked.connect(lambda: clicked())
     return widget
 
 
 def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
-    widget = QToolButton(icon=icon(name), iconSize=QSize(18, 18), toolTip=tip, accessibleName=tip)
+    widget = explained(QToolButton(), tip)
+    widget.setIcon(icon(name))
+    widget.setIconSize(ICON_SIZE)
     widget.clicked.connect(lambda: clicked())
     return widget
 
 
 def action_button(action: QAction) -> QToolButton:
-    widget = QToolButton(iconSize=QSize(18, 18))
+    widget = QToolButton()
+    widget.setIconSize(ICON_SIZE)
     widget.setDefaultAction(action)
     return widget
 
 
 def choice(options: Mapping[str, str], tip: str, chosen: Callable[[str], object] | None = None) -> QComboBox:
     """A drop-down list of value -> title."""
-    widget = QComboBox(toolTip=plain_tooltip(tip), accessibleName=tip)
+    widget = explained(QComboBox(), tip)
     for value, title in options.items():
         widget.addItem(title, value)
     if chosen:
@@ -105,7 +116,8 @@ def column(*parts: Part, margin: int = 0, spacing: int = 8, grow: Part = None) -
 
 def framed(layout: QLayout, name: str = "") -> QFrame:
     """A widget around a layout. The style sheet knows it by its name."""
-    frame = QFrame(objectName=name)
+    frame = QFrame()
+    frame.setObjectName(name)
     frame.setLayout(layout)
     return frame
 

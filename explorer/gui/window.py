@@ -35,14 +35,14 @@ class MainWindow(QMainWindow):
         self.state.theme = theme_for(self.preferences.theme)
         apply_theme(self.state.theme, self)
         self.workspace = Workspace(self.state, self.preferences)
-        self.questions = Questions(self.state)
-        self.files = FileCommands(self, self.workspace)
+        self.questions: Questions = Questions(self.state)
+        self.files: FileCommands = FileCommands(self, self.workspace)
         self.commands = make_actions(self)
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
 
         self.banner = FloatingBanner()
-        self.map_page = MapPage(self.workspace, self.questions, self.commands)
+        self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands)
         self.pages: dict[str, QWidget] = {MAP: self.map_page}
         # The other pages are made when first wanted, which keeps the launch short.
         self._page_makers: dict[str, Callable[[], QWidget]] = {
@@ -104,6 +104,7 @@ class MainWindow(QMainWindow):
             self.pages[page] = self._page_makers[page]()
             self._stack.addWidget(self.pages[page])
         self._stack.setCurrentWidget(self.pages[page])
+        self.pages[page].setFocus()
         self.banner.float_over(self.map_page.view if page == MAP else self.pages[page])
 
     def _follow_theme(self) -> None:

@@ -14,13 +14,11 @@ from explorer.formats.label_file import paired
 from explorer.gui.banner import notice_of
 from explorer.gui.preferences import Preferences
 from explorer.gui.runner import Runner
-from explorer.gui.state import MAP, TRAIN, Notice, OpenSpace, State
+from explorer.gui.state import MAP, SAMPLE, TRAIN, Notice, OpenSpace, State
 from explorer.jobs.worker import Worker
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.space import Space
-
-SAMPLE = "Wikipedia sample"
 
 
 class Workspace(QObject):
@@ -36,6 +34,8 @@ class Workspace(QObject):
         self.preparing, self.saving = Runner(self), Runner(self)
         self.runners = (self.loading, self.training, self.projecting, self.preparing, self.saving)
         self._projected: OpenSpace | None = None
+        # When several files are dropped, one's notes must not cover another's refusal.
+        self._has_refused = False
         state.current_changed.connect(self._lay_out_if_needed)
 
     def open_files(self, paths: list[Path]) -> None:
@@ -49,6 +49,7 @@ class Workspace(QObject):
             self.state.set_page(MAP)
 
         def refused(error: Exception) -> None:
+            self._has_refused = True
             if isinstance(error, PlainTextError):
                 self.state.set_page(TRAIN)
                 self.corpus_offered.emit(path)
@@ -58,6 +59,7 @@ class Workspace(QObject):
             else:
                 self._complain(error)
 
+        self._has_refused = False
         self.state.noticed.emit(None)
         job = partial(scene.file_scene, path, metadata=labels, numbers_in_labels=numbers_in_labels)
         self.loading.submit(job, opened, refused, f"Opening {visible(path.name)}")
@@ -123,6 +125,8 @@ class Workspace(QObject):
         if opened.scene.ready_umap is not None:
             opened.umap, opened.projection = opened.scene.ready_umap, "umap"
         self.state.add(opened)
+        if opened.scene.notes and not self._has_refused:
+            self.state.noticed.emit(Notice("\n".join(opened.scene.notes)))
 
     def _lay_out_if_needed(self) -> None:
         opened = self.state.current

@@ -19,14 +19,15 @@ SMALLEST_MAPPED_BYTES = 1 << 18
 _mapped: dict[tuple[int, int], Path] = {}
 
 
-def send(stream: IO[bytes], message: Any, folder: Path) -> None:
+def send(stream: IO[bytes], message: Any, folder: Path, *, lend: bool = False) -> None:
+    """With `lend`, arrays that are already mapped are not copied, and must outlive the reader's use of them."""
     files: list[tuple[Path, bool]] = []
 
     def stays_in_message(buffer: pickle.PickleBuffer) -> bool:
         data = buffer.raw()
         if data.nbytes < SMALLEST_MAPPED_BYTES:
             return True
-        lent = _mapped.get(_extent(data))
+        lent = _mapped.get(_extent(data)) if lend else None
         path = lent or folder / secrets.token_hex(8)
         if not lent:
             path.write_bytes(data)

@@ -17,6 +17,7 @@ from explorer.progress import Progress
 
 GRACE_SECONDS = 0.5
 POLL_SECONDS = 0.02
+DIED = "The worker process stopped unexpectedly, perhaps for lack of memory. What was open is unharmed."
 
 
 class Worker:
@@ -51,9 +52,7 @@ class Worker:
                     raise content
                 else:
                     self._stop()
-                    raise JobFailedError(
-                        "The worker process stopped unexpectedly, perhaps for lack of memory. What was open is unharmed."
-                    )
+                    raise JobFailedError(DIED)
 
         self._send(requests, None)
         deadline = time.monotonic() + GRACE_SECONDS
@@ -91,7 +90,7 @@ class Worker:
     def _send(self, requests: IO[bytes], message: Any) -> None:
         # A dead process is reported by `_relay`.
         with suppress(BrokenPipeError, ValueError):
-            send(requests, message, self._folder)
+            send(requests, message, self._folder, lend=True)
 
     def _stop(self) -> None:
         with self._lock:

@@ -50,7 +50,7 @@ def lay_out(vectors: Floats, settings: UmapSettings, progress: Progress) -> Floa
             return model.fit_transform(vectors)
 
 
-def _neighbour_graph(vectors: Floats, count: int, settings: UmapSettings) -> tuple[Array, Floats]:
+def _neighbour_graph(vectors: Floats, count: int, settings: UmapSettings) -> tuple[Array, Array]:
     """Each row's nearest rows, itself first, with their distances."""
     if len(vectors) <= MOST_EXACT_ROWS:
         return _exact_graph(vectors, count, settings.metric)
@@ -71,7 +71,7 @@ def _neighbour_graph(vectors: Floats, count: int, settings: UmapSettings) -> tup
     return rows, distances
 
 
-def _exact_graph(vectors: Floats, count: int, metric: str) -> tuple[Array, Floats]:
+def _exact_graph(vectors: Floats, count: int, metric: str) -> tuple[Array, Array]:
     precise = vectors - vectors.mean(axis=0, dtype=np.float64)
     squares = np.einsum("ij,ij->i", precise, precise)
     rows, distances = np.empty((len(vectors), count), np.int32), np.empty((len(vectors), count), np.float32)

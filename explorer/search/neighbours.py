@@ -63,7 +63,8 @@ def search(
     if isinstance(query, Query):
         point = computed_point(space, query, metric)
     else:
-        query, point = Query(()), _given_point(space, query)
+        point = _given_point(space, query)
+        query = Query(())
     wanted = k + len(query.rows)
     # Unusable rows score NaN, which `_best` drops.
     with np.errstate(all="ignore"):

@@ -20,6 +20,7 @@ from explorer.training import tokens
 
 # Every corpus numbers these two first. Splitting leaves the empty word wherever there was only punctuation.
 NOT_WORDS = (tokens.BREAK_TOKEN, "")
+BREAK, NOTHING = range(2)
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,14 @@ class Corpus:
 
     def chunk(self, start: int, length: int) -> Array:
         self._numbers.seek(4 * start)
-        return np.frombuffer(self._numbers.read(4 * length), np.int32)
+        return np.frombuffer(self._numbers.read(4 * min(length, self.length - start)), np.int32)
 
 
 @contextmanager
 def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progress) -> Iterator[Corpus]:
     numbering: dict[str, int] = defaultdict(itertools.count(len(NOT_WORDS)).__next__)
     numbering.update(zip(NOT_WORDS, itertools.count()))
-    counts = np.zeros(0, np.int64)
+    counts, at_line_start = np.zeros(0, np.int64), True
     with tempfile.TemporaryFile() as spool:
         with open_source(path) as source:
             source.refuse_impostor()
@@ -52,7 +53,15 @@ def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progres
                     counts = np.pad(counts, (0, len(numbering)))
                 counts[numbers] += block.counts
                 sequence = numbers.take(block.sequence)
-                spool.write(sequence[sequence != NOT_WORDS.index("")].data)
+                sequence = _without_empty_lines(sequence[sequence != NOTHING], at_line_start)
+                at_line_start = sequence[-1] == BREAK if len(sequence) else at_line_start
+                spool.write(sequence.data)
                 progress(Status(f"Counting the words in {visible(source.path.name)}", source.fraction_read))
         counts[: len(NOT_WORDS)] = 0
-        yield Corpus(list(numbering), counts[: len(numbering)], spool.tell() // 4, spool)
+        yield Corpus(list(numbering), counts[: len(numbering)], max(spool.tell() // 4 - int(at_line_start), 0), spool)
+
+
+def _without_empty_lines(sequence: Array, at_line_start: bool) -> Array:
+    """Blank lines and the kind of line end then have no effect on the random draws."""
+    breaks = np.flatnonzero(sequence == BREAK)
+    return np.delete(sequence, breaks[np.diff(breaks, prepend=-1 if at_line_start else -2) == 1])

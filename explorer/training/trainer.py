@@ -77,9 +77,8 @@ def _fit(corpus: Corpus, vocabulary: Vocabulary, settings: Any, progress: Progre
     def learn(chunk: _Chunk) -> tuple[float, float, int]:
         first, last = (settings.rate * max(1 - done, LAST_RATE_SHARE) for done in (chunk.start, chunk.end))
         block, words = new_block(2 * window, 1 + negatives, dims), vocabulary.rows.take(chunk.numbers)
-        return chunk.end, *train_chunk(
-            W, C, block, words, keep_chance, noise, window, negatives, first, last, chunk.seed
-        )
+        loss, pairs = train_chunk(W, C, block, words, keep_chance, noise, window, negatives, first, last, chunk.seed)
+        return chunk.end, loss, pairs
 
     curve: list[tuple[float, float]] = []
     loss, pairs = 0.0, 0

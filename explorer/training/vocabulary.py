@@ -6,9 +6,8 @@ import numpy as np
 
 from explorer.arrays import Array, Floats
 from explorer.errors import InputError
-from explorer.training.corpus import NOT_WORDS, Corpus
+from explorer.training.corpus import BREAK, Corpus
 from explorer.training.kernel import LEFT_OUT, LINE_BREAK
-from explorer.training.tokens import BREAK_TOKEN
 
 NOISE_POWER = 0.75
 
@@ -33,7 +32,7 @@ class Vocabulary:
         numbers = frequent[np.argsort(-corpus.counts[frequent], kind="stable")]
         rows = np.full(len(corpus.words), LEFT_OUT, np.int32)
         rows[numbers] = np.arange(len(numbers))
-        rows[NOT_WORDS.index(BREAK_TOKEN)] = LINE_BREAK
+        rows[BREAK] = LINE_BREAK
         return cls([corpus.words[number] for number in numbers.tolist()], corpus.counts[numbers], rows)
 
     @property

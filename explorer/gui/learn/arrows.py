@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from explorer.gui.learn.lesson import LARGEST_VALUE, Lesson
-from explorer.gui.lettering import Ink, box_around, draw_labels
+from explorer.gui.lettering import Ink, draw_labels
 from explorer.gui.plots import PixelItem, colour_axes, draw_arrow, quieten
 from explorer.gui.state import State
 from explorer.gui.theme import Theme, with_alpha
@@ -32,6 +32,9 @@ class ArrowPlot(pg.PlotWidget):
         self._reach = 0.0
         self.setAspectLocked(True)
         self.showGrid(x=True, y=True, alpha=0.45)
+        # The grid belongs to the axes, which pyqtgraph draws over the content.
+        for side in ("left", "bottom"):
+            self.getAxis(side).setZValue(-1000)
         self._arrows = _Arrows(lesson, state)
         self.addItem(self._arrows, ignoreBounds=True)
         lesson.changed.connect(self._refresh)
@@ -106,14 +109,7 @@ class _Arrows(PixelItem):
             painter.setBrush(with_alpha(colour, 0.16))
             painter.drawEllipse(tip, 11, 11)
 
-        shares = np.linspace(0, 1, 25).tolist()
         lines = [*((origin, tip) for tip in tips + next_tips), *zip(tips, next_tips, strict=True)]
-        blocked = [box_around(start + (end - start) * share, 2) for start, end in lines for share in shares]
         inks = [Ink(colour, theme.canvas, 1.15, True, 11) for colour in colours]
         anchors = np.array([(tip.x(), tip.y()) for tip in tips])
-        room = int(area.right()), int(area.bottom())
-        placed = draw_labels(painter, example.words, anchors, inks, *room, blocked)
-        # A word with no clear place may cross a line, but still not another word.
-        rest = [word for word in range(len(tips)) if word not in {position for position, _ in placed}]
-        words, rest_inks = [example.words[word] for word in rest], [inks[word] for word in rest]
-        draw_labels(painter, words, anchors[rest], rest_inks, *room, [box for _, box in placed])
+        draw_labels(painter, example.words, anchors, inks, int(area.right()), int(area.bottom()), lines=lines)

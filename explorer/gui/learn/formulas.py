@@ -91,4 +91,4 @@ def formulas(step: "Step", following: "Step", held: bool, theme: Theme) -> str:
             f'<tr><td style="padding: 0 12px 0 18px">{name}</td><td width="100%">{line}</td></tr>'
             for name, line in lines
         ]
-    return f'<table cellspacing="1">{"".join(rows)}</table>'
+    return f'<table cellspacing="3">{"".join(rows)}</table>'

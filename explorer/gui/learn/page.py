@@ -11,9 +11,9 @@ from explorer.gui.learn.arrows import ArrowPlot
 from explorer.gui.learn.formulas import formulas
 from explorer.gui.learn.lesson import LARGEST_VALUE, Lesson
 from explorer.gui.learn.words import WordTable
-from explorer.gui.plots import colour_axes, quieten
+from explorer.gui.plots import chart_frame, colour_axes, quieten
 from explorer.gui.state import State
-from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, framed, label, plain_tooltip, row
+from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, explained, framed, label, row, scaled_font
 
 SUMMARY = "Neighbours pull the centre word and negatives push it. Drag any tip; pale arrows show the next step."
 HOLD_TIP = "Move only the centre word. Training moves the context vectors too."
@@ -28,6 +28,7 @@ class LearnPage(QWidget):
         self.arrows = ArrowPlot(lesson, state)
         self.words = WordTable(lesson, state)
         self.formulas = QLabel("Loading the trainer…", textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.formulas.setFont(scaled_font(self.font(), 1.1))
         self.formulas.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
         self.step = button("Step", lesson.step, "Apply the update shown", "primary")
@@ -36,14 +37,15 @@ class LearnPage(QWidget):
         self.play = button("Pause", lambda: lesson.play(not lesson.playing), "Keep stepping")
         self.play.setMinimumWidth(72)
         self.reset = button("Reset", lesson.reset, "Go back to the worked example")
-        self.rate = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=2 * RATE_STEPS)
+        self.rate = QSlider(Qt.Orientation.Horizontal)
+        self.rate.setRange(1, 2 * RATE_STEPS)
         self.rate.setToolTip("How far one step moves against the gradient")
         self.rate.valueChanged.connect(lambda value: lesson.set_rate(value / RATE_STEPS))
         self._rate_text = label()
         self.add = button(
             "Add a negative", lambda: lesson.edit(lesson.example.with_negative()), "Draw one more random word"
         )
-        self.hold = QCheckBox("Hold the context vectors still", toolTip=plain_tooltip(HOLD_TIP))
+        self.hold = explained(QCheckBox("Hold the context vectors still"), HOLD_TIP)
         self.hold.toggled.connect(lesson.set_hold_contexts)
 
         self.progress = label(role="muted", wrap=True)
@@ -52,14 +54,14 @@ class LearnPage(QWidget):
         self._history.setFixedHeight(96)
         self._losses = self._history.plot(antialias=True, symbolSize=5, symbolPen=None)
 
-        picture = framed(column(self.arrows, margin=1), "card")
+        picture = chart_frame(self.arrows)
         left = column(
             ElidedLabel("One SGD step", size=1.5),
             label(SUMMARY, "muted", wrap=True),
             picture,
             row(self.step, self.undo, self.play, self.reset, self._rate_text, self.rate, grow=self.rate),
             self.progress,
-            framed(column(self._history, margin=1), "card"),
+            chart_frame(self._history),
             margin=16,
             grow=picture,
         )
@@ -80,6 +82,7 @@ class LearnPage(QWidget):
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.setFocusProxy(self.step)
 
         lesson.changed.connect(self._refresh)
         lesson.failed.connect(lambda error: state.noticed.emit(notice_of(error)))
@@ -92,7 +95,7 @@ class LearnPage(QWidget):
 
     def _refresh(self) -> None:
         lesson, theme = self.lesson, self._state.theme
-        self.step.setEnabled(lesson.can_step)
+        self.step.setEnabled(lesson.can_step or lesson.next is None)
         self.play.setEnabled(lesson.can_step or lesson.playing)
         self.play.setText("Pause" if lesson.playing else "Play")
         self.undo.setEnabled(lesson.can_undo)

@@ -17,7 +17,8 @@ class WordTable(QWidget):
     def __init__(self, lesson: Lesson, state: State) -> None:
         super().__init__()
         self._lesson, self._state = lesson, state
-        self._grid = QGridLayout(self, verticalSpacing=4)
+        self._grid = QGridLayout(self)
+        self._grid.setVerticalSpacing(4)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(4, 1)
         self._names: list[QLabel] = []

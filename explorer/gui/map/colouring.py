@@ -62,7 +62,8 @@ class _Strip(QWidget):
 
 class Legend(QFrame):
     def __init__(self, state: State) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._state = state
         self._before, self._after = label(role="muted"), label(role="muted")

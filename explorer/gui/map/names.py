@@ -16,7 +16,7 @@ from explorer.gui.theme import Theme
 from explorer.labels import Labels
 
 # With fewer candidates than this, labels are plainly beside their dots and may stand closer.
-FEW_CANDIDATES = 200
+FEW_CANDIDATES = 120
 LONGEST_HOVER = 90
 
 
@@ -60,19 +60,19 @@ class NamesItem(PixelItem):
             self._candidates = view, [] if content.moving else candidates(content.points, view).tolist()
         others = [row for row in self._candidates[1] if row not in marks.colours]
         few = len(others) < FEW_CANDIDATES
-        plain = Ink(theme.muted if marks.colours else theme.text, theme.canvas, 0.95, False, 4 if few else 2)
-        plain = plain._replace(margin=2, tries=4) if few else plain._replace(margin=12, tries=1)
+        colour = theme.muted if marks.colours else theme.text
+        plain = Ink(colour, theme.canvas, gap=4 if few else 3, margin=3 if few else 10, tries=4 if few else 1)
         inks = [
             Ink(colour, theme.canvas, 1.25, True, 8) if row in marks.chief else Ink(colour, theme.canvas, 1, True, 5)
             for row, colour in marks.colours.items()
         ]
         rows = [*marks.colours, *others]
         anchors = view.to_pixels(content.points[rows])
-        dots = [box_around(QPointF(*anchor), 4) for anchor in anchors[: len(marks.chief)].tolist()]
-        texts = content.labels.take(rows)
-        placed = draw_labels(
-            painter, texts, anchors, inks + [plain] * len(others), view.width, view.height, self._obstacles() + dots
-        )
+        at = {row: QPointF(*anchor) for row, anchor in zip(marks.colours, anchors.tolist(), strict=False)}
+        blocked = self._obstacles() + [box_around(at[row], 4) for row in marks.chief]
+        arrows = [(at[start], at[end]) for start, end, _ in marks.arrows]
+        texts, every_ink = content.labels.take(rows), inks + [plain] * len(others)
+        placed = draw_labels(painter, texts, anchors, every_ink, view.width, view.height, blocked, arrows)
         self.boxes = {rows[position]: box for position, box in placed}
 
         # As on a street map, a pip says which point each name belongs to.

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget, QWidget
 
 from explorer.formats.spreadsheet import as_table
 from explorer.gui.map.colouring import Legend
-from explorer.gui.map.hints import Hints
 from explorer.gui.map.top_bar import TopBar
 from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
@@ -25,15 +24,14 @@ class MapPage(QWidget):
         super().__init__()
         self._state, self._workspace = workspace.state, workspace
         self.top_bar = TopBar(workspace, questions)
-        self.view = MapView(questions)
-        self.hints = Hints(workspace, questions)
+        self.view: MapView = MapView(questions)
+        self.setFocusProxy(self.view)
         self.invitation = self._invitation(commands)
         zoom = framed(
             column(*(action_button(commands[name]) for name in ("plus", "minus", "fit")), margin=2, spacing=0), "card"
         )
         cards = QGridLayout(self.view)
         cards.setContentsMargins(12, 12, 12, 12)
-        cards.addWidget(self.hints, 0, 0, Align.AlignTop | Align.AlignRight)
         cards.addWidget(Legend(self._state), 0, 0, Align.AlignBottom | Align.AlignLeft)
         cards.addWidget(zoom, 0, 0, Align.AlignBottom | Align.AlignRight)
         cards.addWidget(self.invitation, 0, 0, Align.AlignCenter)
@@ -68,10 +66,6 @@ class MapPage(QWidget):
         self._state.set_tool(ANALOGY)
         self.analogy.words[0].setFocus()
         self.analogy.words[0].selectAll()
-
-    def show_hints(self) -> None:
-        self._state.set_page(MAP)
-        self.hints.recall()
 
     def copy_results(self) -> None:
         if finding := self._state.focus:

@@ -17,13 +17,14 @@ PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the two directions
 
 class UmapPopover(QFrame):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Popup, objectName="popover")
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popover")
         self._workspace = workspace
         self.form = SettingsForm(UmapSettings)
-        self.metric = choice(
+        self.distance = choice(
             {metric: metric.title() for metric in METRICS}, "Cosine compares directions. Euclidean also counts length."
         )
-        self.form.insertRow(0, label("Distance"), self.metric)
+        self.form.insertRow(0, label("Distance"), self.distance)
         self.apply = button("Lay out", self._apply, "Make the map again with these settings", "primary")
         defaults = button("Defaults", lambda: self._show_values(UmapSettings()))
         self.setLayout(
@@ -36,21 +37,22 @@ class UmapPopover(QFrame):
             self.adjustSize()
             self.move(anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 6)))
             self.show()
-            self.metric.setFocus()
+            self.distance.setFocus()
 
     def _show_values(self, settings: UmapSettings) -> None:
         self.form.show_values(settings)
-        self.metric.setCurrentIndex(METRICS.index(settings.metric))
+        self.distance.setCurrentIndex(METRICS.index(settings.metric))
 
     def _apply(self) -> None:
         self.hide()
         if opened := self._workspace.state.current:
-            self._workspace.lay_out(opened, UmapSettings(self.metric.currentData(), **self.form.values()))
+            self._workspace.lay_out(opened, UmapSettings(self.distance.currentData(), **self.form.values()))
 
 
 class TopBar(QFrame):
     def __init__(self, workspace: Workspace, questions: Questions) -> None:
-        super().__init__(objectName="topBar")
+        super().__init__()
+        self.setObjectName("topBar")
         self._workspace, self._state = workspace, workspace.state
         self.search = LabelEdit(questions, "Search for a word, or type king - man + woman   (Ctrl+K)", expression=True)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)

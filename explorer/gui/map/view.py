@@ -45,7 +45,7 @@ class MapView(pg.GraphicsView):
         # Where each row is drawn now, which during a glide is between two layouts.
         self.points: Floats | None = None
         self._glide_start: Floats | None = None
-        self._marks = Marks()
+        self.marks = Marks()
         self._pressed_at: QPointF | None = None
         self.glide = animation(self, GLIDE_MS, self._glide_to)
         self.glide.finished.connect(self._draw)
@@ -79,7 +79,7 @@ class MapView(pg.GraphicsView):
         from explorer.drawing.picking import nearest_point
 
         place, reach = self.camera.mapSceneToView(position), PICK_PIXELS / self.camera.viewport.scale
-        marked = list(self._marks.colours)
+        marked = list(self.marks.colours)
         distances = np.hypot(*(self.points[marked] - (place.x(), place.y())).T)
         if marked and distances.min() < 0.6 * reach:
             return marked[distances.argmin()]
@@ -163,10 +163,10 @@ class MapView(pg.GraphicsView):
     def _reveal(self) -> None:
         """Frames the chief rows with the nearer results; a few far-flung ones would undo the zoom."""
         assert self._state.current
-        if not self._marks.chief:
+        if not self.marks.chief:
             return
         points = self._state.current.points
-        chief, marked = points[list(self._marks.chief)], points[list(self._marks.colours)]
+        chief, marked = points[list(self.marks.chief)], points[list(self.marks.colours)]
         distances = np.linalg.norm(marked[:, np.newaxis] - chief, axis=2).min(axis=1)
         near = marked[distances <= 3 * np.quantile(distances, 0.6)]
         middle = (near.min(axis=0) + near.max(axis=0)) / 2
@@ -179,13 +179,13 @@ class MapView(pg.GraphicsView):
         opened, theme = self._state.current, self._state.theme
         self.setBackground(theme.canvas)
         if opened is None or self.points is None:
-            self._marks = Marks()
+            self.marks = Marks()
             self.cloud.clear()
             self.highlights.clear()
             self.links.show_links(None)
             self.names.show_names(None)
             return
-        marks = self._marks = marks_of(self._state.focus, theme)
+        marks = self.marks = marks_of(self._state.focus, theme)
         colours = palette(self._state.colouring, theme, DIMMED if marks.colours else 1)
         self.cloud.show_points(self.points, opened.scene.colours[self._state.colouring], colours, theme.canvas)
         self.links.show_links((self.points, marks, theme))

@@ -8,8 +8,8 @@ from explorer.gui.label_edit import LabelEdit
 from explorer.gui.panels.plane_diagram import PlaneDiagram
 from explorer.gui.panels.results import ResultList, score_text
 from explorer.gui.questions import Questions
-from explorer.gui.state import ANALOGY
-from explorer.gui.widgets import STRETCH, ElidedLabel, choice, column, label, plain_tooltip, row
+from explorer.gui.state import ANALOGY, Notice
+from explorer.gui.widgets import STRETCH, ElidedLabel, choice, column, explained, label, row
 from explorer.search.analogy import roles
 from explorer.search.expression import analogy_text
 from explorer.search.finding import Finding
@@ -30,17 +30,16 @@ class AnalogyPanel(QWidget):
         self.words = [LabelEdit(questions, letter) for letter in "ABC"]
         self.answer = ElidedLabel("?", "answer")
         self.expression = LabelEdit(questions, "or 0.5*king - man + woman", expression=True)
-        self.exclude = QCheckBox("Exclude input words", checked=True, toolTip=plain_tooltip(EXCLUDE_TIP))
+        self.exclude = explained(QCheckBox("Exclude input words"), EXCLUDE_TIP)
+        self.exclude.setChecked(questions.options.exclude_inputs)
         self.banner = Banner(narrow=True)
-        self.method = choice(
-            METHODS, METHOD_TIP, lambda method: questions.change_options(self.banner.tell, method=method)
-        )
+        self.method = choice(METHODS, METHOD_TIP, lambda method: self._change_options(method=method))
         self.other_setting = label(role="muted", wrap=True)
         self.results = ResultList(questions)
         self.results.setMinimumHeight(70)
         self.diagram = PlaneDiagram(self._state)
 
-        sentence = QGridLayout(verticalSpacing=6)
+        sentence = QGridLayout()
         for line, parts in enumerate(
             ((None, self.words[0], "is to", self.words[1]), ("as", self.words[2], "is to", self.answer))
         ):
@@ -65,8 +64,8 @@ class AnalogyPanel(QWidget):
 
         for word in self.words:
             word.submitted.connect(self._ask_words)
-        self.expression.submitted.connect(lambda: questions.ask(self.expression.text(), complain=self.banner.tell))
-        self.exclude.toggled.connect(lambda on: questions.change_options(self.banner.tell, exclude_inputs=on))
+        self.expression.submitted.connect(self._ask_expression)
+        self.exclude.toggled.connect(lambda on: self._change_options(exclude_inputs=on))
         self._state.focus_changed.connect(self._refresh)
         self._show(None)
 
@@ -74,7 +73,22 @@ class AnalogyPanel(QWidget):
         if blank := next((word for word in self.words if not word.text().strip()), None):
             blank.setFocus()
         else:
-            self._questions.ask(analogy_text(*(word.text().strip() for word in self.words)), complain=self.banner.tell)
+            self.expression.setText(analogy_text(*(word.text().strip() for word in self.words)))
+            self._ask_expression()
+
+    def _ask_expression(self) -> None:
+        self._questions.ask(self.expression.text(), complain=self._complain)
+
+    def _change_options(self, **changes: object) -> None:
+        self._questions.change_options(self._complain, **changes)
+        if self._state.focus is None and self.expression.text().strip():
+            self._ask_expression()
+
+    def _complain(self, notice: Notice | None) -> None:
+        # The last answer goes, because it no longer belongs to what the boxes say.
+        if notice and self._state.tool == ANALOGY:
+            self._questions.clear()
+        self.banner.tell(notice)
 
     def _refresh(self) -> None:
         if self._state.tool == ANALOGY:

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from explorer.errors import shortened
+from explorer.gui.panels.hints import hints
 from explorer.gui.panels.results import ResultList
 from explorer.gui.questions import Questions
-from explorer.gui.state import NEIGHBOURS
-from explorer.gui.widgets import ElidedLabel, choice, column, label, plain_tooltip, row
+from explorer.gui.state import NEIGHBOURS, SAMPLE
+from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, plain_tooltip, row
 
 METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
 METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
@@ -19,13 +20,16 @@ class NeighboursPanel(QWidget):
         self._state = questions.state
         self.title = ElidedLabel(size=1.5)
         self.caption = label(role="muted", wrap=True)
-        self.metric = choice(METRICS, METRIC_TIP, lambda metric: questions.change_options(metric=metric))
-        self.count = QSpinBox(minimum=1, maximum=500, value=questions.options.k, keyboardTracking=False)
+        self.distance = choice(METRICS, METRIC_TIP, lambda metric: questions.change_options(metric=metric))
+        self.count = QSpinBox(minimum=1, maximum=500, value=questions.options.k)
+        self.count.setKeyboardTracking(False)
         self.count.setToolTip("How many neighbours to list")
         self.count.valueChanged.connect(lambda k: questions.change_options(k=k))
         self.results = ResultList(questions)
-        controls = row(self.metric, label("Top", "muted"), self.count, grow=self.metric)
-        self.setLayout(column(self.title, self.caption, controls, self.results, margin=12, grow=self.results))
+        self.hints = hints(questions)
+        self._controls = framed(row(self.distance, label("Top", "muted"), self.count, grow=self.distance))
+        parts = self.title, self.caption, self.hints, self._controls, self.results
+        self.setLayout(column(*parts, margin=12, grow=self.results))
         self._state.focus_changed.connect(self._refresh)
         self._refresh()
 
@@ -35,6 +39,8 @@ class NeighboursPanel(QWidget):
         opened, finding = self._state.current, self._state.focus
         self.results.show_finding(finding)
         self.title.setVisible(finding is not None)
+        self._controls.setVisible(finding is not None)
+        self.hints.setVisible(opened is not None and opened.origin == SAMPLE and finding is None)
         if not opened or not finding:
             self.caption.setText(INVITATION)
             return

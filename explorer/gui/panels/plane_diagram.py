@@ -89,9 +89,5 @@ class _Drawing(QWidget):
             texts = [*opened.space.labels.take(plane.inputs), "computed", finding.results[0].label]
             inks = [Ink(theme.text, theme.canvas)] * len(inputs)
             inks += [Ink(theme.muted, theme.canvas), Ink(theme.accent, theme.canvas, bold=True, gap=8)]
-            # Labels keep off the arrows as well as the marks.
-            shafts = [
-                start + (end - start) * share for start, end in paths for share in np.linspace(0.1, 0.9, 17).tolist()
-            ]
-            blocked = [box_around(spot, 5) for spot in spots] + [box_around(spot, 2) for spot in shafts]
-            draw_labels(painter, texts, pixels, inks, self.width(), self.height(), blocked)
+            blocked = [box_around(spot, 5) for spot in spots]
+            draw_labels(painter, texts, pixels, inks, self.width(), self.height(), blocked, [*paths, (point, shadow)])

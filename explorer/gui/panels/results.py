@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 from explorer.errors import shortened
 from explorer.formats.spreadsheet import as_table
 from explorer.gui.questions import Questions
+from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 from explorer.gui.widgets import plain_tooltip
 from explorer.search.finding import Finding
@@ -28,12 +29,12 @@ class ResultList(QListWidget):
         super().__init__()
         self.setObjectName("results")
         self.setAccessibleName("Results")
-        self.state = questions.state
+        self._state = questions.state
         self.results: list[Neighbour] = []
         self.bars: list[float] = []
         self.inputs: list[int] = []
         self._questions = questions
-        self.setItemDelegate(_ResultPainter(self))
+        self.setItemDelegate(_ResultPainter(self, questions.state))
         self.setMouseTracking(True)
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -60,20 +61,20 @@ class ResultList(QListWidget):
             super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.state.set_hovered(None)
+        self._state.set_hovered(None)
 
     def _go_to(self, position: int) -> None:
         if 0 <= position < len(self.results):
             self._questions.ask_about_row(self.results[position].row)
 
     def _point_at(self, position: int) -> None:
-        self.state.set_hovered(self.results[position].row if 0 <= position < self.count() else None)
+        self._state.set_hovered(self.results[position].row if 0 <= position < self.count() else None)
 
 
 class _ResultPainter(QStyledItemDelegate):
-    def __init__(self, results: ResultList) -> None:
+    def __init__(self, results: ResultList, state: State) -> None:
         super().__init__(results)
-        self._list = results
+        self._list, self._state = results, state
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(100, self._list.fontMetrics().height() + 9)
@@ -81,7 +82,7 @@ class _ResultPainter(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        theme, metrics, position = self._list.state.theme, self._list.fontMetrics(), index.row()
+        theme, metrics, position = self._state.theme, self._list.fontMetrics(), index.row()
         found, area = self._list.results[position], QRectF(option.rect)
         is_input = found.row in self._list.inputs
         painter.save()

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QProgressBar, QScrollArea, QWidget
 from explorer.errors import visible
 from explorer.gui import dialogs
 from explorer.gui.banner import Banner, notice_of
-from explorer.gui.plots import colour_axes, quieten
+from explorer.gui.plots import chart_frame, colour_axes, quieten
 from explorer.gui.settings_form import SettingsForm
 from explorer.gui.state import TRAIN
 from explorer.gui.status_bar import show_fraction
-from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, framed, label, plain_tooltip, row
+from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, explained, framed, label, plain_tooltip, row
 from explorer.gui.workspace import Workspace
 from explorer.training.settings import TOKENISED_MEANING, TrainingReport, TrainingSettings
 
@@ -28,7 +28,7 @@ class TrainPage(QWidget):
         self.corpus: Path | None = None
         self.corpus_name = ElidedLabel("Drop a text file here", "strong")
         self.form = SettingsForm(TrainingSettings)
-        self.tokenised = QCheckBox("Keep case and punctuation", toolTip=plain_tooltip(TOKENISED_MEANING))
+        self.tokenised = explained(QCheckBox("Keep case and punctuation"), TOKENISED_MEANING)
         self.start = button("Train", self._train, "Learn a vector for each word of the text", "primary")
         self.start.setAutoDefault(True)
         self.cancel = button("Cancel", self._runner.cancel, "Stop training and discard the vectors")
@@ -64,7 +64,7 @@ class TrainPage(QWidget):
         quieten(self.plot)
         self.plot.showGrid(x=False, y=True, alpha=0.5)
         self.curve = self.plot.plot(antialias=True)
-        chart = framed(column(self.plot, margin=1), "card")
+        chart = chart_frame(self.plot)
         results = column(self.banner, row(*tiles), self.status, self.bar, chart, margin=16, spacing=10, grow=chart)
         self.setLayout(row(controls, results, spacing=0, grow=results))
 

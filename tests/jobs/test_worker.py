@@ -1,0 +1,79 @@
+import gc
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+import psutil
+import pytest
+
+import explorer
+from explorer.jobs.outcomes import Cancelled, JobFailedError
+from explorer.jobs.worker import Worker
+from explorer.progress import silent
+from tests.jobs import example_jobs
+
+
+@pytest.fixture
+def worker(tmp_path):
+    worker = Worker(tmp_path)
+    yield worker
+    worker.close()
+
+
+def run(worker, job):
+    return worker.run(job, silent, lambda: False)
+
+
+def test_a_large_space_crosses_as_mapped_files_that_go_with_it(worker, tmp_path):
+    space = explorer.Space(np.random.default_rng(0).standard_normal((5000, 50), np.float32))
+    back = run(worker, partial(example_jobs.echo, space))
+    np.testing.assert_array_equal(back.vectors, space.vectors)
+    assert (back.labels, back.vectors.flags.owndata) == (space.labels, False)
+    assert list(tmp_path.iterdir())
+    assert run(worker, partial(example_jobs.echo, 1)) == 1
+    del back
+    gc.collect()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("job", "kind", "message"),
+    [
+        (example_jobs.refuse, explorer.InputError, "No."),
+        (example_jobs.crash, JobFailedError, "ZeroDivisionError"),
+        (example_jobs.die, JobFailedError, "stopped unexpectedly"),
+    ],
+)
+def test_a_failure_is_reported_and_the_next_job_runs(worker, job, kind, message):
+    with pytest.raises(kind, match=message):
+        run(worker, job)
+    assert run(worker, partial(example_jobs.echo, "again")) == "again"
+
+
+@pytest.mark.parametrize(("job", "survives"), [(example_jobs.polite, True), (example_jobs.stubborn, False)])
+def test_cancel_asks_first_and_then_kills(worker, job, survives):
+    seen = []
+    with pytest.raises(Cancelled):
+        worker.run(job, lambda status: seen.append(worker.pid), lambda: bool(seen))
+    assert psutil.pid_exists(seen[0]) == survives
+    assert run(worker, partial(example_jobs.echo, "again")) == "again"
+
+
+def test_a_worker_ends_and_tidies_up_when_its_window_is_killed(tmp_path):
+    code = f"""
+from pathlib import Path
+from explorer.jobs.worker import Worker
+from tests.jobs.example_jobs import stubborn
+worker = Worker(Path({str(tmp_path)!r}))
+worker.run(stubborn, lambda status: print(worker.pid, flush=True), lambda: False)
+"""
+    path = f"import sys; sys.path = {sys.path!r}"
+    with subprocess.Popen(
+        [sys.executable, "-c", path + code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as parent:
+        assert psutil.pid_exists(int(parent.stdout.readline()))
+        parent.kill()
+        # The worker shares this pipe, so it closes only when the worker has gone too.
+        assert parent.communicate(timeout=30)[1] == b""
+    assert not tmp_path.exists()
