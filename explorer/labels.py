@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.arrays import Array
 from explorer.errors import InputError
 
 # Python strings are made this many at a time, so that no one call holds the interpreter lock for long.
@@ -23,6 +24,34 @@ def _fold(texts: pa.Array) -> pa.Array:
 def fold(text: str) -> str:
     """The text without differences of case or of Unicode spelling."""
     return _fold(pa.array([text]))[0].as_py()
+
+
+class _Finder:
+    """Finds a text among many. A dict would take long to build, and hold the interpreter lock throughout.
+
+    Instead each text has a four-byte mark, and only the few with the right mark are compared.
+    """
+
+    def __init__(self, texts: pa.Array) -> None:
+        self._texts, self._marks = texts, self._marks_of(texts)
+
+    def first_row(self, text: str) -> int | None:
+        wanted = pa.array([text.encode(errors="replace").decode()], pa.large_string())
+        rows = np.flatnonzero(self._marks == self._marks_of(wanted))
+        position = pc.index(self._texts.take(rows), wanted[0]).as_py()
+        return None if position < 0 else int(rows[position])
+
+    @staticmethod
+    def _marks_of(texts: pa.Array) -> Array:
+        """The length and the first, middle and last bytes."""
+        _, offsets, data = texts.buffers()
+        bounds = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+        starts, lengths = bounds[:-1], np.diff(bounds)
+        marks = lengths.astype(np.uint32)
+        if lengths.any():
+            for place in (starts, starts + lengths // 2, bounds[1:] - 1):
+                marks = marks << 8 | np.frombuffer(data, np.uint8).take(place, mode="clip")
+        return np.where(lengths, marks, 0)
 
 
 class Labels(Sequence[str]):
@@ -81,17 +110,22 @@ class Labels(Sequence[str]):
     def folded(self) -> pa.Array:
         return _fold(self.arrow)
 
+    @cached_property
+    def _exact(self) -> _Finder:
+        return _Finder(self.arrow)
+
+    @cached_property
+    def _caseless(self) -> _Finder:
+        return _Finder(self.folded)
+
     def find(self, text: str) -> int | None:
         """The first row with exactly this label."""
-        row = pc.index(self.arrow, text).as_py()
-        return None if row < 0 else row
+        return self._exact.first_row(text)
 
     def find_folded(self, text: str) -> int | None:
         """The first row with this label, in any case if none has it exactly."""
         row = self.find(text)
-        if row is None:
-            row = pc.index(self.folded, fold(text)).as_py()
-        return None if row < 0 else row
+        return self._caseless.first_row(fold(text)) if row is None else row
 
     def completions(self, prefix: str, most: int = 12) -> list[str]:
         """Labels that start with the prefix. Row order is kept, because word files list frequent words first."""

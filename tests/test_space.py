@@ -5,6 +5,8 @@ import sys
 import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import explorer
 from explorer.errors import visible
@@ -18,9 +20,9 @@ def test_importing_is_light():
 
 
 def test_a_space_keeps_values_as_stored_and_cannot_change():
-    given = np.array([[1, 2], [3, 4]], np.float16)
-    space = explorer.Space(given, ["a", "b"])
-    given[0] = 9
+    array = np.array([[1, 2], [3, 4]], np.float16)
+    space = explorer.Space(array, ["a", "b"])
+    array[0] = 9
     assert space.vectors.tolist() == [[1, 2], [3, 4]]
     assert (space.vectors.dtype, space.working.dtype) == (np.float16, np.float32)
     assert isinstance(space.metadata, pa.Table)
@@ -67,6 +69,12 @@ def test_labels_behave_like_a_list():
     assert pickle.loads(pickle.dumps(labels)) == labels
     with pytest.raises(IndexError):
         labels[5]
+
+
+@given(st.lists(st.text("abé", max_size=4), min_size=2), st.text("abé", max_size=4))
+def test_a_label_is_found_at_its_first_row(texts, wanted):
+    labels = Labels(pa.array(texts, pa.large_string())[1:])
+    assert labels.find(wanted) == (texts[1:].index(wanted) if wanted in texts[1:] else None)
 
 
 def test_completions_put_the_exact_label_first_then_follow_row_order():

@@ -64,28 +64,55 @@ def _matched_by_label(labels: pa.Array, path: PathLike, notes: list[str]) -> pa.
 
 
 def _read(path: PathLike, rows: int) -> tuple[pa.Array, pa.Table]:
-    with open_source(path) as source:
-        data = source.stream.read()
-    newline = b"\n" if b"\n" in data else b"\r"
-    lines = pc.ascii_rtrim(as_text(pc.split_pattern(unchecked_text(data.removesuffix(newline)), newline).values), "\r")
-    count = len(lines)
-    while count > rows and not lines[count - 1].as_py().strip(" \t"):
-        count -= 1
-    cells = pc.split_pattern(lines[:count], "\t")
-    widths = pc.unique(pc.list_value_length(cells)).to_pylist()
-    # A tab in only some lines is part of those labels.
-    columns = [pc.list_element(cells, index) for index in range(widths[0])] if len(widths) == 1 else [lines[:count]]
-
+    columns = _columns(_lines(path), rows)
+    count, first = len(columns[0]), [column[0].as_py().strip() for column in columns]
     headings = [f"column {index + 1}" for index in range(len(columns))]
-    if count == rows + 1 and (len(columns) > 1 or lines[0].as_py().lower().removesuffix("s") in LABEL_HEADINGS):
-        headings = [column[0].as_py() for column in columns]
-        columns = [column[1:] for column in columns]
+    if count == rows + 1 and (len(columns) > 1 or first[0].lower().removesuffix("s") in LABEL_HEADINGS):
+        headings, columns = first, [column[1:] for column in columns]
     elif count != rows:
         raise InputError(
-            f"{visible(source.path.name)} has {counted(count, 'label')} for {counted(rows, 'vector')}. "
+            f"{visible(Path(path).name)} has {counted(count, 'label')} for {counted(rows, 'vector')}. "
             "It needs exactly one line for each vector."
         )
     lowered = [heading.lower() for heading in headings]
     position = next((lowered.index(heading) for heading in LABEL_HEADINGS if heading in lowered), 0)
     del headings[position]
-    return columns.pop(position), pa.table(columns, names=headings)
+    return _without_stray_spaces(columns.pop(position)), pa.table(columns, names=headings)
+
+
+def _lines(path: PathLike) -> pa.Array:
+    with open_source(path) as source:
+        data = source.stream.read()
+    newline = b"\n" if b"\n" in data else b"\r"
+    return pc.ascii_rtrim(as_text(pc.split_pattern(unchecked_text(data.removesuffix(newline)), newline).values), "\r")
+
+
+def _columns(lines: pa.Array, rows: int) -> list[pa.Array]:
+    """One column, or several if every line has the same number of tabs."""
+    filled = pc.greater(pc.binary_length(pc.ascii_trim_whitespace(lines)), 0)
+    # A blank line is a row with an empty label, unless the file has just enough lines without the blank ones.
+    if len(lines) > rows and pc.sum(filled).as_py() in (rows, rows + 1):
+        lines = lines.filter(filled)
+    elif not pc.any(filled[rows:]).as_py():
+        lines = lines[:rows]
+    cells = pc.split_pattern(lines, "\t")
+    widths = pc.unique(pc.list_value_length(cells)).to_pylist()
+    if len(widths) > 1 or widths == [1]:
+        return [lines]
+    columns = [_unquoted(pc.list_element(cells, index)) for index in range(widths[0])]
+    return columns[:1] + [column for column in columns[1:] if pc.max(pc.binary_length(column)).as_py()]
+
+
+def _unquoted(cells: pa.Array) -> pa.Array:
+    """Quotes belong to the text, except where a spreadsheet has put them round every cell of a column."""
+    if not pc.all(pc.match_substring_regex(cells, '^".*"$')).as_py():
+        return cells
+    return pc.replace_substring(pc.utf8_slice_codeunits(cells, 1, -1), '""', '"')
+
+
+def _without_stray_spaces(labels: pa.Array) -> pa.Array:
+    """Trailing spaces are slips, unless they tell labels apart, as they can among tokens."""
+    trimmed = pc.ascii_rtrim(labels, " ")
+    if trimmed.equals(labels) or pc.count_distinct(trimmed) != pc.count_distinct(labels):
+        return labels
+    return pc.if_else(pc.equal(trimmed, ""), labels, trimmed)

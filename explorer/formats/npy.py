@@ -50,7 +50,9 @@ def read(source: Source, options: ReadOptions) -> Contents:
 
 
 def write(space: Space, path: Path, progress: Progress) -> list[str]:
-    labels, changes = labels_without(space, "[\t\r\n]|^\ufeff", "a label file cannot hold tabs or line breaks")
+    labels, changes = labels_without(
+        space, "[\t\r\n]|^\ufeff| $", "a label file cannot hold tabs, line breaks or a last space"
+    )
     with replacing(path, label_file.own_names(path)[0]) as (vector_stream, label_stream):
         npy.write_array(vector_stream, space.vectors, allow_pickle=False)
         label_stream.write(joined(labels, "\n"))

@@ -23,12 +23,13 @@ def recognises(head: bytes) -> bool:
     header = HEADER.match(head)
     if not header:
         return False
-    # The few floats of a tiny file can all look like text. Then its length tells.
+    if re.search(NOT_TEXT, head[: 1 << 16].decode(errors="replace")):
+        return True
+    # The floats of a small file can all look like text. Then its rows must come out exactly even.
     rows, row_bytes = int(header[1]), 4 * int(header[2])
-    tiny = 0 < rows * row_bytes <= 64 and re.fullmatch(
-        rb"(?s)(?:[^ ]+ .{%d}){%d}\n?" % (row_bytes, rows), head[header.end() :]
-    )
-    return bool(tiny or re.search(NOT_TEXT, head[: 1 << 16].decode(errors="replace")))
+    if not 0 < rows * row_bytes < len(head):
+        return False
+    return bool(re.fullmatch(rb"(?s)(?:[^ ]++ .{%d}){%d}\n?" % (row_bytes, rows), head[header.end() :]))
 
 
 def read(source: Source, options: ReadOptions) -> Contents:

@@ -34,7 +34,8 @@ class _Block:
     values: Array
     lines: int
     fault: _Fault | None
-    rows_after_fault: int
+    # Whether the fault is only that the file stops in the middle of its last row.
+    cut_off: bool
 
 
 def recognises(head: bytes) -> bool:
@@ -46,20 +47,15 @@ def read(source: Source, options: ReadOptions) -> Contents:
     assert shape
     rows = RowCollector(shape.dims, shape.promised_rows)
     line = 1 + source.stream.read(shape.start).count(shape.newline)
-    fault = None
     for block in map_ahead(partial(_parse, shape, options.numbers_in_labels), source.blocks(shape.newline)):
-        if fault and (len(block.labels) or block.fault):
-            raise fault.kind(f"line {fault.line:,} {fault.reason}")
-        if block.fault:
-            fault = _Fault(line + block.fault.line, block.fault.reason, block.fault.kind)
-            if block.rows_after_fault or fault.kind is NumberInLabelError:
-                raise fault.kind(f"line {fault.line:,} {fault.reason}")
+        if fault := block.fault:
+            if not block.cut_off:
+                raise fault.kind(f"line {line + fault.line:,} {fault.reason}")
+            rows.notes.append(f"The last row, on line {line + fault.line:,}, is cut off and was left out.")
         rows.add(block.labels, block.values.astype("<f4", copy=False).data)
         line += block.lines
         options.report(source)
 
-    if fault:
-        rows.notes.append(f"The last row, on line {fault.line:,}, is cut off or damaged and was left out.")
     if shape.promised_dims not in (None, shape.dims):
         rows.notes.append(f"The header says {shape.promised_dims:,} dimensions, but the rows have {shape.dims:,}.")
     contents = rows.contents(_format_name(shape, source.path))
@@ -112,7 +108,9 @@ def _parse(shape: TextShape, numbers_in_labels: bool, data: bytes) -> _Block:
     good_rows = len(values) // shape.dims
     if fault:
         fault = _Fault(int(line_numbers[good_rows]), fault.reason, fault.kind)
-    return _Block(labels[:good_rows], values, len(every_line) - 1, fault, len(lines) - good_rows - 1)
+    # Only the file's last block can end without a newline, and then holds just that line.
+    cut_off = len(every_line) == 1 and len(data.split()) <= shape.dims + 1 and bool(fault and fault.kind is InputError)
+    return _Block(labels[:good_rows], values, len(every_line) - 1, fault, cut_off)
 
 
 def _split_labels(lines: pa.Array, separator: bytes | None) -> tuple[pa.Array, pa.Array]:

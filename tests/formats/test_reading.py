@@ -122,6 +122,7 @@ def test_a_broken_character_spoils_only_its_own_label(load):
         ("9 3\n" + text() + "\neel 0.5\n" + text(), "line 7 .“eel”. has 1 value, not 3"),
         (text() + "eel\n" + text(), "line 5 .“eel”. has 0 values"),
         (text() + "eel 1 two 3\n" + text(), "line 5 has “two” where a number belongs"),
+        (text() + "eel 1 2 1,000.5\n", "line 5 has “1,000.5” where a number belongs"),
         (b"1 4000000000\nword \x00\x00\x80?", "4,000,000,000 dimensions"),
         (binary(header=b"4 2\n"), "not the 2 32-bit floats"),
         (gzip.compress(text().encode())[:-12], "cut short"),
@@ -204,6 +205,20 @@ def test_a_label_table_gives_metadata_by_row_or_by_label(load, tmp_path):
     by_row, by_label = (load(content, metadata=tmp_path / "t.tsv") for content in (npy(VALUES), text()))
     assert (by_row.labels, by_row.metadata.to_pydict()) == (WORDS[::-1], {"legs": ["4", "0", "2", "4"]})
     assert (by_label.labels, by_label.metadata.to_pydict()) == (WORDS, {"legs": ["4", "2", "0", "4"]})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "otter \nheron\npike  \nnewt\n",
+        "\notter\n\nheron\n\npike\n\nnewt\n",
+        "Label\notter\nheron\npike\nnewt\n\n",
+        '"legs"\t"Word "\t\n' + "".join(f'"4"\t"{word}"\t\n\t\t\n' for word in WORDS),
+    ],
+)
+def test_label_files_as_people_type_and_export_them(load, tmp_path, content):
+    (tmp_path / "names").write_text(content)
+    assert load(npy(VALUES), metadata=tmp_path / "names").labels == WORDS
 
 
 def test_rewriting_an_open_file_does_not_reach_the_space(load):

@@ -1,0 +1,123 @@
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+import explorer
+from explorer.gui.runner import Runner
+from tests.benchmarks.report import figure, ratio, timed
+from tests.real_data import DATA
+
+LAUNCH = """
+import os
+from explorer.cli import main
+from explorer.gui.map.names import NamesItem
+
+paint = NamesItem.paint
+def paint_and_leave(self, *arguments):
+    paint(self, *arguments)
+    if self.boxes:
+        print("drawn", flush=True)
+        self.getViewWidget().window().close()
+        os._exit(0)
+NamesItem.paint = paint_and_leave
+main([])
+"""
+
+
+def run_until(condition):
+    """Runs a real event loop, and returns the longest that it was kept from a 2 ms timer."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
+
+    def tick():
+        ticks.append(time.perf_counter())
+        if condition():
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return np.diff(ticks).max()
+
+
+def pan(widget, box):
+    box.translateBy(x=box.viewRect().width() / 300)
+    widget.viewport().repaint()
+
+
+@pytest.mark.parametrize("rows", [100_000, 1_000_000])
+def test_a_frame(app, qtbot, rows):
+    random = np.random.default_rng(0)
+    points = random.standard_normal((rows, 2)) + 4 * random.standard_normal((40, 2))[random.integers(40, size=rows)]
+    app.window.resize(1400, 900)
+    app.workspace.open_space(explorer.Space(points))
+    app.settle()
+    ours, _ = timed(lambda: pan(app.view, app.view.camera), 40)
+    assert app.view.names.boxes
+
+    stock = pg.PlotWidget()
+    qtbot.addWidget(stock)
+    stock.resize(app.view.size())
+    stock.addItem(pg.ScatterPlotItem(pos=points, size=2, pen=None, brush="b"))
+    with qtbot.waitExposed(stock):
+        stock.show()
+    theirs, _ = timed(lambda: pan(stock, stock.getViewBox()), 10)
+    stock.close()
+    ratio(f"a frame of {rows:,} points", ours, "ScatterPlotItem", theirs, "ours with colours and labels")
+
+
+def test_launch():
+    seconds, output = timed(
+        lambda: subprocess.check_output([sys.executable, "-c", LAUNCH], stderr=subprocess.DEVNULL), 5
+    )
+    figure("launch to the sample's map", seconds)
+    assert output.strip() == b"drawn"
+
+
+def test_400_000_words_through_the_window(app, glove_text):
+    app.window.resize(1400, 900)
+    app.open_sample()
+    app.drop(glove_text)
+    seconds, loading_stall = timed(lambda: run_until(lambda: len(app.state.spaces) == 2))
+    figure("window: drop 400,000 words to their PCA view", seconds)
+    opened = app.state.current
+    seconds, layout_stall = timed(lambda: run_until(lambda: app.view.points is opened.umap and app.view.is_still))
+    figure("window: on to their UMAP layout", seconds)
+    figure("window: longest stall during both", max(loading_stall, layout_stall))
+
+    stalls = []
+    for question in ("king", "king - man + woman", "qeuen", "paris"):
+        app.window.questions.ask(question)
+        stalls.append(run_until(lambda: not app.window.questions.searching.busy and app.view.is_still))
+    figure("window: longest stall in searches and their flights", max(stalls))
+    assert app.listed[0] == "prohertrib"
+
+    app.drop(glove_text)
+    seconds, _ = timed(
+        lambda: run_until(lambda: app.state.current is not opened and app.state.current.umap is not None)
+    )
+    figure("window: the same file again, to its cached layout", seconds)
+
+
+@pytest.mark.parametrize(
+    ("job", "when"),
+    [("loading", "Reading"), ("projecting", "finding"), ("projecting", "placing"), ("training", "Training")],
+)
+def test_cancel(app, glove_text, job, when):
+    runner: Runner = getattr(app.workspace, job)
+    if job == "training":
+        app.workspace.train(DATA / "corpora" / "wikipedia.txt.gz", {}, pytest.fail)
+    else:
+        app.drop(glove_text)
+    run_until(lambda: runner.status and when in runner.status.text)
+    start = time.perf_counter()
+    app.click(app.window.status.strips[runner].cancel)
+    # The runner's thread is free once the worker has stopped or been killed.
+    runner._thread.submit(int).result()
+    figure(f"window: Cancel until {job} has stopped ({when.lower()})", time.perf_counter() - start)
+    assert not runner.busy
