@@ -47,7 +47,7 @@ class _Finder:
         _, offsets, data = texts.buffers()
         bounds = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
         starts, lengths = bounds[:-1], np.diff(bounds)
-        marks = lengths.astype(np.uint32)
+        marks: Array = lengths.astype(np.uint32)
         if lengths.any():
             for place in (starts, starts + lengths // 2, bounds[1:] - 1):
                 marks = marks << 8 | np.frombuffer(data, np.uint8).take(place, mode="clip")

@@ -22,7 +22,7 @@ SMALLEST_RADIUS = 0.5
 # Dots are sized to cover about this share of the view between them.
 COVERAGE = 0.16
 # The summed weight at which a pixel is half way from the background to its points' colour.
-HALF_OPACITY_WEIGHT = 0.45
+HALF_OPACITY_WEIGHT = 0.38
 MARGIN = 32
 
 _pool = ThreadPoolExecutor(THREADS, "raster")

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from explorer.errors import InputError, PlainTextError, visible
+from explorer.errors import InputError, PlainTextError, quoted, visible
 from explorer.formats import label_file, npy, word2vec_binary, word2vec_text
 from explorer.formats.atomic import require_destination
 from explorer.formats.reading import ReadOptions
@@ -47,7 +47,10 @@ def save(space: Space, path: PathLike) -> None:
 def write(space: Space, path: PathLike, *, progress: Progress = silent) -> list[str]:
     """`save`, returning what had to change to fit the format."""
     path = Path(path).expanduser()
-    return writer_for(path)(space, path, progress)
+    changes = writer_for(path)(space, path, progress)
+    if columns := space.metadata.column_names:
+        changes.append(f"This format holds no metadata, so it lacks {', '.join(map(quoted, columns))}.")
+    return changes
 
 
 def writer_for(path: Path) -> Writer:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from explorer.arrays import frozen
-from explorer.errors import InputError
+from explorer.errors import InputError, visible
 from explorer.formats import label_file
 from explorer.formats.atomic import replacing
 from explorer.formats.reading import Contents, ReadOptions
@@ -53,7 +53,11 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
     labels, changes = labels_without(
         space, "[\t\r\n]|^\ufeff| $", "a label file cannot hold tabs, line breaks or a last space"
     )
-    with replacing(path, label_file.own_names(path)[0]) as (vector_stream, label_stream):
+    label_path, lines = label_file.own_names(path)[0], joined(labels, "\n")
+    # Agreeing to replace the array covers its label file, but not some other file that has that name.
+    if label_path.is_file() and not path.exists() and label_path.read_bytes() != lines.to_pybytes():
+        raise InputError(f"Cannot write the labels: {visible(label_path.name)} already exists. Choose another name.")
+    with replacing(path, label_path) as (vector_stream, label_stream):
         npy.write_array(vector_stream, space.vectors, allow_pickle=False)
-        label_stream.write(joined(labels, "\n"))
+        label_stream.write(lines)
     return changes

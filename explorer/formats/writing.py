@@ -35,8 +35,8 @@ def joined(pieces: pa.Array, separator: str) -> pa.Buffer:
 def write_word2vec(space: Space, path: Path, progress: Progress, encode: Callable[[slice], pa.Array]) -> list[str]:
     """Writes the header, then each label with the bytes that `encode` gives for its row."""
     labels, changes = labels_without(space, r"[ \t-\r]|^$", "word2vec labels cannot be empty or hold spaces")
-    if not np.can_cast(space.vectors.dtype, np.float32) and not np.array_equal(space.vectors, space.working, True):
-        changes.append("The values were rounded to 32-bit floats. Save as .npy to keep every digit.")
+    if space.vectors.itemsize > 4 and np.isinf(space.working).sum() > np.isinf(space.vectors).sum():
+        changes.append("Some values are too large for 32-bit floats and became infinite. Save as .npy to keep them.")
 
     def lines(rows: slice) -> tuple[int, pa.Buffer]:
         kind = pa.large_binary()

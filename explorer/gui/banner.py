@@ -60,12 +60,11 @@ class FloatingBanner(Banner):
 
     WIDEST, INSET = 760, 12
 
-    def float_over(self, host: QWidget) -> None:
-        was_shown = not self.isHidden()
+    def __init__(self, host: QWidget) -> None:
+        super().__init__()
         self.setParent(host)
+        self.hide()
         host.installEventFilter(self)
-        self.setVisible(was_shown)
-        self._fit()
 
     def tell(self, notice: Notice | None) -> None:
         super().tell(notice)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.errors import counted, quoted, visible
 from explorer.gui import dialogs
-from explorer.gui.state import MAP, TRAIN, Notice, OpenSpace
+from explorer.gui.state import MAP, Notice, OpenSpace
 from explorer.gui.widgets import without_mnemonics
 from explorer.gui.workspace import Workspace
 
@@ -69,9 +69,9 @@ class FileCommands:
 
     def _offer_to_save(self, opened: OpenSpace) -> None:
         text = f"Trained vectors for {counted(len(opened.space), 'word')}. They are not saved yet."
-        self._state.noticed.emit(Notice(text, offers={"Save…": partial(self.save, opened)}))
-        if self._state.page == TRAIN:
-            self._state.set_page(MAP)
+        self._state.noticed.emit(
+            Notice("\n".join([text, *opened.scene.notes]), offers={"Save…": partial(self.save, opened)})
+        )
 
 
 def _unsaved(opened: OpenSpace) -> str:

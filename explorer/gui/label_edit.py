@@ -58,4 +58,5 @@ class LabelEdit(QLineEdit):
         self._questions.completing.cancel()
         if popup := self.suggestions.popup():
             popup.hide()
+        self.setModified(False)
         self.submitted.emit()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from explorer.gui.widgets import explained, label
 from explorer.settings import Setting, settings_of
@@ -46,7 +46,14 @@ class SettingsForm(QFormLayout):
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.boxes = {setting.name: SettingBox(setting) for setting in settings_of(kind)}
         for setting in settings_of(kind):
-            self.addRow(explained(label(setting.title), setting.meaning), self.boxes[setting.name])
+            self.add(setting.title, self.boxes[setting.name])
+
+    def add(self, title: str, field: QWidget, row: int = -1) -> None:
+        name = label(title)
+        name.setToolTip(field.toolTip())
+        # As tall as its field, so that the two are level.
+        name.setMinimumHeight(name.fontMetrics().height() + 14)
+        self.insertRow(row, name, field)
 
     def values(self) -> dict[str, Any]:
         return {name: box.chosen() for name, box in self.boxes.items()}

@@ -15,6 +15,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -43,6 +46,19 @@ def without_mnemonics(text: str) -> str:
 def plain_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is rich text, so make it so, with everything escaped."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+class _ElidedComboBox(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        control, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(control, option, field, self).width()
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
+        painter = QStylePainter(self)
+        painter.drawComplexControl(control, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
 
 
 def explained(widget: Widget, tip: str) -> Widget:
@@ -98,7 +114,7 @@ def action_button(action: QAction) -> QToolButton:
 
 def choice(options: Mapping[str, str], tip: str, chosen: Callable[[str], object] | None = None) -> QComboBox:
     """A drop-down list of value -> title."""
-    widget = explained(QComboBox(), tip)
+    widget = explained(_ElidedComboBox(), tip)
     for value, title in options.items():
         widget.addItem(title, value)
     if chosen:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from explorer.gui.actions import fill_menus, make_actions, refresh_actions
-from explorer.gui.banner import FloatingBanner
+from explorer.gui.banner import Banner, FloatingBanner
 from explorer.gui.dialogs import APP_NAME
 from explorer.gui.file_commands import FileCommands
 from explorer.gui.learn.page import LearnPage
@@ -18,7 +18,7 @@ from explorer.gui.panels.train import TrainPage
 from explorer.gui.preferences import Preferences
 from explorer.gui.questions import Questions
 from explorer.gui.runner import Runner
-from explorer.gui.state import LEARN, MAP, TRAIN, State
+from explorer.gui.state import LEARN, MAP, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
 from explorer.gui.widgets import STRETCH, action_button, column, framed, row
@@ -41,7 +41,6 @@ class MainWindow(QMainWindow):
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
 
-        self.banner = FloatingBanner()
         self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands)
         self.pages: dict[str, QWidget] = {MAP: self.map_page}
         # The other pages are made when first wanted, which keeps the launch short.
@@ -49,13 +48,16 @@ class MainWindow(QMainWindow):
             TRAIN: partial(TrainPage, self.workspace),
             LEARN: partial(LearnPage, self.state),
         }
+        # Notices float over the map. Over the other pages they would hide something, so there they take a row.
+        self._map_banner, self._page_banner = FloatingBanner(self.map_page.view), Banner()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.map_page)
-        self.setCentralWidget(framed(row(self._side_bar(), self._stack, spacing=0, grow=self._stack)))
+        body = column(self._page_banner, self._stack, spacing=0, grow=self._stack)
+        self.setCentralWidget(framed(row(self._side_bar(), body, spacing=0, grow=body)))
         self.status = StatusBar(self.state, self.workspace.runners)
         self.setStatusBar(self.status)
 
-        self.state.noticed.connect(self.banner.tell)
+        self.state.noticed.connect(self._tell)
         self.state.page_changed.connect(self._show_page)
         self.state.theme_changed.connect(self._apply_theme)
         for signal in (self.state.spaces_changed, self.state.focus_changed, self.state.page_changed):
@@ -66,6 +68,10 @@ class MainWindow(QMainWindow):
         self.resize(QSize(1400, 900).boundedTo(self.screen().availableSize() * 0.94))
         self._show_page()
         self._refresh()
+
+    @property
+    def banner(self) -> Banner:
+        return self._map_banner if self.state.page == MAP else self._page_banner
 
     def choose_theme(self, choice: str) -> None:
         self.preferences.theme = choice
@@ -86,9 +92,11 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_quit())
         if event.isAccepted():
+            # A thread may need a moment to finish, and the user need not watch that.
+            self.hide()
             for runner in self.findChildren(Runner):
                 runner.close()
-            self.workspace.remove_files()
+            self.workspace.shared_folder.remove()
             self.closed.emit()
 
     def _side_bar(self) -> QWidget:
@@ -105,7 +113,10 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self.pages[page])
         self._stack.setCurrentWidget(self.pages[page])
         self.pages[page].setFocus()
-        self.banner.float_over(self.map_page.view if page == MAP else self.pages[page])
+        self._page_banner.hide()
+
+    def _tell(self, notice: Notice | None) -> None:
+        self.banner.tell(notice)
 
     def _follow_theme(self) -> None:
         self.state.set_theme(theme_for(self.preferences.theme))

@@ -1,6 +1,5 @@
 """Opening, training, laying out and saving spaces: each a job, whose result goes into the state."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from explorer.gui.banner import notice_of
 from explorer.gui.preferences import Preferences
 from explorer.gui.runner import Runner
 from explorer.gui.state import MAP, SAMPLE, TRAIN, Notice, OpenSpace, State
+from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
@@ -28,9 +28,9 @@ class Workspace(QObject):
     def __init__(self, state: State, preferences: Preferences) -> None:
         super().__init__(state)
         self.state, self.preferences = state, preferences
-        self._folder = tempfile.TemporaryDirectory(prefix="embedding-explorer-", ignore_cleanup_errors=True)
+        self.shared_folder = SharedFolder()
         # A process each, so that none waits for another.
-        self.loading, self.training, self.projecting = (Runner(self, Worker(Path(self._folder.name))) for _ in range(3))
+        self.loading, self.training, self.projecting = (Runner(self, Worker(self.shared_folder)) for _ in range(3))
         self.preparing, self.saving = Runner(self), Runner(self)
         self.runners = (self.loading, self.training, self.projecting, self.preparing, self.saving)
         self._projected: OpenSpace | None = None
@@ -45,8 +45,8 @@ class Workspace(QObject):
     def open_file(self, path: Path, labels: Path | None = None, *, numbers_in_labels: bool = False) -> None:
         def opened(result: Scene) -> None:
             self.preferences.remember_file(path, labels)
-            self._add(OpenSpace(visible(path.name), result, origin=path))
             self.state.set_page(MAP)
+            self._add(OpenSpace(visible(path.name), result, origin=path))
 
         def refused(error: Exception) -> None:
             self._has_refused = True
@@ -73,6 +73,8 @@ class Workspace(QObject):
     def train(self, path: Path, settings: dict[str, Any], failed: Callable[[Exception], object]) -> None:
         def finished(result: Scene) -> None:
             opened = OpenSpace(f"{visible(path.name.partition('.')[0])} vectors", result, unsaved=True)
+            if self.state.page == TRAIN:
+                self.state.set_page(MAP)
             self._add(opened)
             self.trained.emit(opened)
 
@@ -113,10 +115,6 @@ class Workspace(QObject):
             self.projecting.cancel()
             self._projected = None
         self.state.remove(opened)
-
-    def remove_files(self) -> None:
-        """Deletes the arrays shared with the workers, which must have stopped."""
-        self._folder.cleanup()
 
     def _prepare(self, job: Callable[..., Scene], name: str, origin: object = None) -> None:
         self.preparing.submit(job, lambda result: self._add(OpenSpace(name, result, origin)), self._complain, name)

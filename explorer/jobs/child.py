@@ -38,9 +38,15 @@ def _listen(requests: IO[bytes], jobs: "queue.SimpleQueue[Any]", cancelled: thre
                 jobs.put(job)
             del job
     except EOFError:
-        shutil.rmtree(folder, ignore_errors=True)
+        _leave(folder)
     finally:
         os._exit(1)
+
+
+def _leave(folder: Path) -> None:
+    """The window has gone without tidying up, so do that for it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
 
 
 def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path) -> None:
@@ -72,8 +78,11 @@ def main(folder: Path) -> None:
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
     cancelled = threading.Event()
     threading.Thread(target=_listen, args=(requests, jobs, cancelled, folder), daemon=True).start()
-    while True:
-        _run(jobs.get(), replies, cancelled, folder)
+    try:
+        while True:
+            _run(jobs.get(), replies, cancelled, folder)
+    except BrokenPipeError:
+        _leave(folder)
 
 
 if __name__ == "__main__":

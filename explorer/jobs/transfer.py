@@ -6,6 +6,8 @@ Both ends are this program and the pipes are its own, so nothing unpickled here 
 import mmap
 import pickle
 import secrets
+import tempfile
+import threading
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +19,26 @@ SMALLEST_MAPPED_BYTES = 1 << 18
 
 # Files that this process has mapped, by address and size, so that sending their content on copies nothing.
 _mapped: dict[tuple[int, int], Path] = {}
+
+
+class SharedFolder:
+    """Where a window and its workers put their arrays. It exists only once a worker needs it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+
+    @property
+    def path(self) -> Path:
+        with self._lock:
+            if self._folder is None:
+                self._folder = tempfile.TemporaryDirectory(prefix="embedding-explorer-", ignore_cleanup_errors=True)
+            return Path(self._folder.name)
+
+    def remove(self) -> None:
+        """For when the workers have stopped."""
+        if self._folder:
+            self._folder.cleanup()
 
 
 def send(stream: IO[bytes], message: Any, folder: Path, *, lend: bool = False) -> None:

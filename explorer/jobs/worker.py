@@ -8,11 +8,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
 from explorer.jobs.outcomes import Cancelled, JobFailedError
-from explorer.jobs.transfer import receive, send
+from explorer.jobs.transfer import SharedFolder, receive, send
 from explorer.progress import Progress
 
 GRACE_SECONDS = 0.5
@@ -26,7 +25,7 @@ class Worker:
     `run` blocks, so call it from a thread. Only `close` may be called from another one.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: SharedFolder) -> None:
         self._folder = folder
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
@@ -76,7 +75,7 @@ class Worker:
             if self._process is None:
                 # -P keeps the current folder, which may hold anything, off the worker's import path.
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "explorer.jobs.child", self._folder],
+                    [sys.executable, "-P", "-m", "explorer.jobs.child", self._folder.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -90,7 +89,7 @@ class Worker:
     def _send(self, requests: IO[bytes], message: Any) -> None:
         # A dead process is reported by `_relay`.
         with suppress(BrokenPipeError, ValueError):
-            send(requests, message, self._folder, lend=True)
+            send(requests, message, self._folder.path, lend=True)
 
     def _stop(self) -> None:
         with self._lock:

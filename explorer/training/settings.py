@@ -39,7 +39,7 @@ class TrainingSettings:
         good: dict[str, Any] = {
             "window": 5,
             # A short text cannot spare as many of its frequent words, and needs more passes.
-            "sample": min(max(round(3000 / tokens, 5), 1e-4), 1e-3),
+            "sample": round(min(max(min(3000 / tokens, 1e-3), 50 / tokens, 1e-4), 1.0), 5),
             "epochs": round(min(max(5 * (2e7 / tokens) ** 0.5, 3), 200)),
             "rate": 0.05,
             "threads": CORES,

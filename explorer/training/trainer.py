@@ -63,7 +63,7 @@ def train(
         "Save it as UTF-8 and train again."
         for word in damaged[:1]
     ]
-    return Space(frozen(vectors), vocabulary.words, {"count": vocabulary.counts}, notes=notes)
+    return Space(frozen(vectors), vocabulary.words, notes=notes)
 
 
 def _fit(corpus: Corpus, vocabulary: Vocabulary, settings: Any, progress: Progress) -> Floats:
@@ -95,7 +95,9 @@ def _fit(corpus: Corpus, vocabulary: Vocabulary, settings: Any, progress: Progre
         epoch = min(int(done * settings.epochs) + 1, settings.epochs)
         progress(Status(f"Training: epoch {epoch} of {settings.epochs}, {speed:,.0f} words a second", done, report))
     if not curve:
-        raise InputError("No two words stand on the same line, so there is nothing to learn from. Choose running text.")
+        raise InputError(
+            "No word was seen beside another, so there is nothing to learn. Use running text, or a higher sample."
+        )
     if not np.isfinite(W).all():
         raise _diverged(settings.rate)
     return W[:, :dims].copy()

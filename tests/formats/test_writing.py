@@ -73,6 +73,18 @@ def test_a_bad_destination_is_refused(blobs, tmp_path, name, message):
         explorer.save(blobs, tmp_path / name)
 
 
+def test_an_unrelated_file_is_not_replaced_by_a_label_file(blobs, tmp_path):
+    (tmp_path / "v.vocab.txt").write_text("mine")
+    with pytest.raises(explorer.InputError, match="already exists"):
+        explorer.save(blobs, tmp_path / "v.npy")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_lost_metadata_and_overflow_are_reported(tmp_path):
+    changes = formats.write(explorer.Space([[1e300]], ["a"], {"kind": ["x"]}), tmp_path / "v.bin")
+    assert ("became infinite" in changes[0], "“kind”" in changes[1]) == (True, True)
+
+
 def test_copied_labels_stay_text_in_a_spreadsheet():
     found = [explorer.Neighbour(label, 0.5, 0) for label in ("=1+1", "a\tb", '"', "-")]
     assert as_table(found).splitlines() == ["'=1+1\t0.5000", "a\\tb\t0.5000", '""""\t0.5000', "'-\t0.5000"]

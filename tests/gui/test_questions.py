@@ -32,7 +32,7 @@ def test_enter_takes_what_was_typed_and_an_unknown_word_gets_close_spellings(sam
     assert sample.message == "“guita” is not in this space. Did you mean:"
     sample.click_button("guitar", inside=sample.window.banner)
     sample.settle()
-    assert (sample.page.neighbours.title.text(), sample.message) == ("guitar", None)
+    assert (sample.page.neighbours.title.text(), box.text(), sample.message) == ("guitar", "guitar", None)
 
 
 def test_metrics_count_and_copy(sample):

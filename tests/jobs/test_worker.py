@@ -2,6 +2,7 @@ import gc
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -9,14 +10,22 @@ import pytest
 
 import explorer
 from explorer.jobs.outcomes import Cancelled, JobFailedError
+from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
 from explorer.progress import silent
 from tests.jobs import example_jobs
 
 
 @pytest.fixture
-def worker(tmp_path):
-    worker = Worker(tmp_path)
+def folder():
+    folder = SharedFolder()
+    yield folder
+    folder.remove()
+
+
+@pytest.fixture
+def worker(folder):
+    worker = Worker(folder)
     yield worker
     worker.close()
 
@@ -25,16 +34,16 @@ def run(worker, job):
     return worker.run(job, silent, lambda: False)
 
 
-def test_a_large_space_crosses_as_mapped_files_that_go_with_it(worker, tmp_path):
+def test_a_large_space_crosses_as_mapped_files_that_go_with_it(worker, folder):
     space = explorer.Space(np.random.default_rng(0).standard_normal((5000, 50), np.float32))
     back = run(worker, partial(example_jobs.echo, space))
     np.testing.assert_array_equal(back.vectors, space.vectors)
     assert (back.labels, back.vectors.flags.owndata) == (space.labels, False)
-    assert list(tmp_path.iterdir())
+    assert list(folder.path.iterdir())
     assert run(worker, partial(example_jobs.echo, 1)) == 1
     del back
     gc.collect()
-    assert not list(tmp_path.iterdir())
+    assert not list(folder.path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -60,20 +69,23 @@ def test_cancel_asks_first_and_then_kills(worker, job, survives):
     assert run(worker, partial(example_jobs.echo, "again")) == "again"
 
 
-def test_a_worker_ends_and_tidies_up_when_its_window_is_killed(tmp_path):
+@pytest.mark.parametrize("job", ["polite", "stubborn"])
+def test_a_worker_ends_and_tidies_up_when_its_window_is_killed(job):
     code = f"""
-from pathlib import Path
+import sys
+sys.path = {sys.path!r}
+from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
-from tests.jobs.example_jobs import stubborn
-worker = Worker(Path({str(tmp_path)!r}))
-worker.run(stubborn, lambda status: print(worker.pid, flush=True), lambda: False)
+from tests.jobs.example_jobs import {job}
+folder = SharedFolder()
+Worker(folder).run({job}, lambda status: print(folder.path, flush=True), lambda: False)
 """
-    path = f"import sys; sys.path = {sys.path!r}"
     with subprocess.Popen(
-        [sys.executable, "-c", path + code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as parent:
-        assert psutil.pid_exists(int(parent.stdout.readline()))
+        folder = Path(parent.stdout.readline().strip())
+        assert folder.is_dir()
         parent.kill()
         # The worker shares this pipe, so it closes only when the worker has gone too.
-        assert parent.communicate(timeout=30)[1] == b""
-    assert not tmp_path.exists()
+        assert parent.communicate(timeout=30)[1] == ""
+    assert not folder.exists()

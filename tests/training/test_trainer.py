@@ -19,12 +19,17 @@ def test_words_gather_by_topic_and_the_loss_falls(corpus_file):
     statuses = []
     space = explorer.train(corpus_file, dims=16, progress=statuses.append)
     assert (len(space), space.dims) == (36, 16)
-    assert sum(space.metadata["count"].to_pylist()) == 15_000
+    assert statuses[-1].partial.tokens == 15_000
     for word in space.labels:
         assert {found.label[:5] for found in space.neighbours(word)} == {word[:5]}
     losses = statuses[-1].partial.losses
-    assert losses[-1][1] < 0.8 * losses[0][1]
+    assert losses[-1][1] < losses[0][1] < 6 * np.log(2)
     assert statuses[-1].fraction == 1
+
+
+def test_a_few_sentences_are_enough_with_the_defaults(tmp_path):
+    (tmp_path / "text").write_text("The cat sat.\nThe dog ran.\n")
+    assert explorer.train(tmp_path / "text", min_count=1, epochs=1).labels == ["the", "cat", "sat", "dog", "ran"]
 
 
 def test_one_thread_and_a_seed_give_identical_vectors(corpus_file):

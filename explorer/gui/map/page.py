@@ -1,6 +1,6 @@
 """The map with its bar, its floating cards and the tools beside it."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget, QWidget
 
@@ -16,6 +16,8 @@ from explorer.gui.widgets import STRETCH, action_button, button, column, framed,
 from explorer.gui.workspace import Workspace
 
 DOCK_WIDTH = 340
+PATIENCE_MS = 1200
+COMPILING = "Compiling the map for this computer. This happens once and takes a few seconds."
 Align = Qt.AlignmentFlag
 
 
@@ -35,6 +37,11 @@ class MapPage(QWidget):
         cards.addWidget(Legend(self._state), 0, 0, Align.AlignBottom | Align.AlignLeft)
         cards.addWidget(zoom, 0, 0, Align.AlignBottom | Align.AlignRight)
         cards.addWidget(self.invitation, 0, 0, Align.AlignCenter)
+        self._compiling = framed(column(label(COMPILING), margin=20), "card")
+        cards.addWidget(self._compiling, 0, 0, Align.AlignCenter)
+        self._compiling.hide()
+        QTimer.singleShot(PATIENCE_MS, self, self._explain_wait)
+        self.view.kernel_loading.status_changed.connect(self._compiling.hide)
 
         self.neighbours, self.analogy = NeighboursPanel(questions), AnalogyPanel(questions)
         self._tools = {NEIGHBOURS: self.neighbours, ANALOGY: self.analogy}
@@ -79,6 +86,9 @@ class MapPage(QWidget):
         )
         kinds = label("word2vec, GloVe, fastText .vec or .npy vectors, or a text to train on.", "muted")
         return framed(column(label("Drop a file here", "strong"), kinds, choices, margin=20), "card")
+
+    def _explain_wait(self) -> None:
+        self._compiling.setVisible(self.view.kernel_loading.busy)
 
     def _refresh(self) -> None:
         with QSignalBlocker(self.tabs):

@@ -24,7 +24,7 @@ class UmapPopover(QFrame):
         self.distance = choice(
             {metric: metric.title() for metric in METRICS}, "Cosine compares directions. Euclidean also counts length."
         )
-        self.form.insertRow(0, label("Distance"), self.distance)
+        self.form.add("Distance", self.distance, row=0)
         self.apply = button("Lay out", self._apply, "Make the map again with these settings", "primary")
         defaults = button("Defaults", lambda: self._show_values(UmapSettings()))
         self.setLayout(
@@ -60,7 +60,7 @@ class TopBar(QFrame):
 
         self.spaces = choice({}, "The spaces that are open")
         self.spaces.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.spaces.setMinimumContentsLength(17)
+        self.spaces.setMinimumContentsLength(20)
         self.spaces.activated.connect(lambda index: self._state.switch_to(self._state.spaces[index]))
         self.projection = choice({"umap": "UMAP", "pca": "PCA"}, PROJECTION_TIP, workspace.choose_projection)
         self.settings = icon_button("settings", "UMAP settings", self._open_settings)
@@ -80,12 +80,18 @@ class TopBar(QFrame):
         )
         for signal in (self._state.spaces_changed, self._state.layout_changed):
             signal.connect(self._refresh)
-        self._state.current_changed.connect(self.search.clear)
+        self._state.focus_changed.connect(self._show_query)
         self._refresh()
 
     def _open_settings(self) -> None:
         self.popover = self.popover or UmapPopover(self._workspace, self)
         self.popover.open_under(self.settings)
+
+    def _show_query(self) -> None:
+        """Like a browser's address bar, the box shows what is on the map, unless it is being typed in."""
+        opened, focus = self._state.current, self._state.focus
+        if not (self.search.hasFocus() and self.search.isModified()):
+            self.search.setText(focus.query.text(opened.space.labels) if opened and focus else "")
 
     def _refresh(self) -> None:
         opened = self._state.current

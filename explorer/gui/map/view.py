@@ -22,7 +22,7 @@ from explorer.gui.runner import Runner
 
 GLIDE_MS = 900
 PICK_PIXELS = 9
-DIMMED = 0.42
+DIMMED = 0.5
 PAN_KEYS = {Qt.Key.Key_Left: (-80, 0), Qt.Key.Key_Right: (80, 0), Qt.Key.Key_Up: (0, 80), Qt.Key.Key_Down: (0, -80)}
 ZOOM_KEYS = {Qt.Key.Key_Plus: 2, Qt.Key.Key_Equal: 2, Qt.Key.Key_Minus: 0.5}
 
@@ -52,7 +52,8 @@ class MapView(pg.GraphicsView):
 
         # numba is imported and its kernels loaded on a thread, and until then the map stays empty.
         self._ready = False
-        Runner(self).submit(
+        self.kernel_loading = Runner(self)
+        self.kernel_loading.submit(
             lambda progress: import_module("explorer.drawing.loading").load_kernels(),
             self._become_ready,
             lambda error: self._state.noticed.emit(notice_of(error)),

@@ -93,6 +93,7 @@ class TrainPage(QWidget):
         assert self.corpus
         self.banner.tell(None)
         self._show_report(None)
+        self.setFocus()
         self._workspace.train(self.corpus, {**self.form.values(), "tokenised": self.tokenised.isChecked()}, self._fail)
 
     def _fail(self, error: Exception) -> None:
