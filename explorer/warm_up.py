@@ -12,8 +12,8 @@ from explorer.training.example import WORKED_EXAMPLE, WORKED_RATE
 from explorer.training.step import sgd_step
 from explorer.training.trainer import train
 
-# umap-learn has separate kernels for small, middling and large inputs.
-UMAP_SIZES = (300, 2_000, 40_000)
+# umap-learn has separate kernels for small, middling and large inputs, and pynndescent for wide ones and each metric.
+UMAP_INPUTS = ((300, 12, "cosine"), (2_000, 12, "cosine"), (40_000, 12, "cosine"), (5_000, 12, "euclidean"), (5_000, 1024, "cosine"))
 
 
 def warm_up() -> None:
@@ -24,8 +24,8 @@ def warm_up() -> None:
         text.write_text("warm up the trainer " * 50)
         train(text, epochs=1, sample=0)
     random = np.random.default_rng(0)
-    for rows in UMAP_SIZES:
-        project(Space(random.standard_normal((rows, 12), np.float32)), epochs=20)
+    for rows, dims, metric in UMAP_INPUTS:
+        project(Space(random.standard_normal((rows, dims), np.float32)), metric=metric, epochs=20)
 
 
 if __name__ == "__main__":
