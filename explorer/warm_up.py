@@ -13,7 +13,13 @@ from explorer.training.step import sgd_step
 from explorer.training.trainer import train
 
 # umap-learn has separate kernels for small, middling and large inputs, and pynndescent for wide ones and each metric.
-UMAP_INPUTS = ((300, 12, "cosine"), (2_000, 12, "cosine"), (40_000, 12, "cosine"), (5_000, 12, "euclidean"), (5_000, 1024, "cosine"))
+UMAP_INPUTS = (
+    (300, 12, "cosine"),
+    (2_000, 12, "cosine"),
+    (40_000, 12, "cosine"),
+    (5_000, 12, "euclidean"),
+    (5_000, 1024, "cosine"),
+)
 
 
 def warm_up() -> None:

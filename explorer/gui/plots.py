@@ -20,6 +20,8 @@ def quieten(plot: Any) -> None:
     for side in ("left", "bottom"):
         plot.getAxis(side).enableAutoSIPrefix(False)
         plot.getAxis(side).setStyle(maxTickLevel=0)
+        # The grid belongs to the axes, which pyqtgraph would draw over the content.
+        plot.getAxis(side).setZValue(-1000)
     pass_drops_on(plot)
 
 

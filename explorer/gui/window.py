@@ -50,6 +50,7 @@ class MainWindow(QMainWindow):
         }
         # Notices float over the map. Over the other pages they would hide something, so there they take a row.
         self._map_banner, self._page_banner = FloatingBanner(self.map_page.view), Banner()
+        self._page_banner.setStyleSheet("#banner { margin: 12px 16px 0 }")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.map_page)
         body = column(self._page_banner, self._stack, spacing=0, grow=self._stack)

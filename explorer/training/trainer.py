@@ -20,7 +20,7 @@ from explorer.training.vocabulary import Vocabulary
 
 CHUNK_TOKENS = 1 << 15
 LAST_RATE_SHARE = 1e-3
-CURVE_POINTS = 200
+CURVE_POINTS = 60
 # Untrained vectors lose log 2 on each target. Healthy training never comes near this.
 DIVERGED_LOSS_PER_TARGET = 20
 

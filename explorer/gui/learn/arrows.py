@@ -32,9 +32,6 @@ class ArrowPlot(pg.PlotWidget):
         self._reach = 0.0
         self.setAspectLocked(True)
         self.showGrid(x=True, y=True, alpha=0.45)
-        # The grid belongs to the axes, which pyqtgraph draws over the content.
-        for side in ("left", "bottom"):
-            self.getAxis(side).setZValue(-1000)
         self._arrows = _Arrows(lesson, state)
         self.addItem(self._arrows, ignoreBounds=True)
         lesson.changed.connect(self._refresh)

@@ -70,9 +70,11 @@ class NamesItem(PixelItem):
         anchors = view.to_pixels(content.points[rows])
         at = {row: QPointF(*anchor) for row, anchor in zip(marks.colours, anchors.tolist(), strict=False)}
         blocked = self._obstacles() + [box_around(at[row], 4) for row in marks.chief]
-        arrows = [(at[start], at[end]) for start, end, _ in marks.arrows]
+        # Labels step aside for the arrows, and for a stroke across each marked dot.
+        lines = [(at[start], at[end]) for start, end, _ in marks.arrows]
+        lines += [(dot - QPointF(3, 3), dot + QPointF(3, 3)) for dot in at.values()]
         texts, every_ink = content.labels.take(rows), inks + [plain] * len(others)
-        placed = draw_labels(painter, texts, anchors, every_ink, view.width, view.height, blocked, arrows)
+        placed = draw_labels(painter, texts, anchors, every_ink, view.width, view.height, blocked, lines)
         self.boxes = {rows[position]: box for position, box in placed}
 
         # As on a street map, a pip says which point each name belongs to.
