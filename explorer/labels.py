@@ -23,7 +23,7 @@ def _fold(texts: pa.Array) -> pa.Array:
 
 def fold(text: str) -> str:
     """The text without differences of case or of Unicode spelling."""
-    return _fold(pa.array([text]))[0].as_py()
+    return text.lower() if text.isascii() else _fold(pa.array([text]))[0].as_py()
 
 
 class _Finder:
@@ -38,7 +38,7 @@ class _Finder:
     def first_row(self, text: str) -> int | None:
         wanted = pa.array([text.encode(errors="replace").decode()], pa.large_string())
         rows = np.flatnonzero(self._marks == self._marks_of(wanted))
-        position = pc.index(self._texts.take(rows), wanted[0]).as_py()
+        position = pc.index(self._texts.take(rows), wanted[0]).as_py() if len(rows) else -1
         return None if position < 0 else int(rows[position])
 
     @staticmethod

@@ -56,13 +56,23 @@ def application() -> QCoreApplication:
     return app
 
 
+class _Collector(GarbageCollector):
+    """Leaves out all that exists after each import. That is mostly modules, and walking them would drop frames."""
+
+    _modules = 0
+
+    def check(self) -> None:
+        if self._modules != len(sys.modules):
+            self._modules = len(sys.modules)
+            gc.freeze()
+        super().check()
+
+
 @contextmanager
 def collecting_on_this_thread() -> Iterator[None]:
     """Python's cyclic collector destroys Qt objects on whichever thread it runs, so run it from a timer instead."""
     was_enabled = gc.isenabled()
-    collector = GarbageCollector(interval=1.0)
-    # What exists by now is mostly modules. Leaving them out keeps every collection far shorter than a frame.
-    gc.freeze()
+    collector = _Collector(interval=1.0)
     try:
         yield
     finally:
