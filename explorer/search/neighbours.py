@@ -41,8 +41,6 @@ class Answer:
     """One scan of the space, which serves both settings of "exclude the inputs"."""
 
     query: Query
-    metric: str
-    method: str
     k: int
     candidates: tuple[Neighbour, ...]
 
@@ -77,7 +75,7 @@ def search(
         else:
             rows, scores = _best(_cosines(space, point), wanted)
     labels = space.labels.take(rows)
-    return Answer(query, metric, method, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
+    return Answer(query, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
 
 
 def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats:

@@ -63,6 +63,12 @@ def _sigmoid(x: Any) -> Any:
 
 
 @inlined
+def _everywhere(array: Floats, index: int) -> Any:
+    # An unsigned index spares numba's test for a negative one.
+    return spread(array[np.uintp(index)])
+
+
+@inlined
 def _add(array: Floats, row: int, column: int, change: Any) -> None:
     store(array, row, column, load(array, row, column) + change)
 
@@ -124,15 +130,9 @@ def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: in
             u3, u4, u5 = load(U, j + 3, d), load(U, j + 4, d), load(U, j + 5, d)
             g0 = g1 = g2 = g3 = g4 = g5 = spread(0)
             for i in range(inputs):
-                e = errors[np.uintp(i * slots + j) :]
-                e0, e1, e2, e3, e4, e5 = (
-                    spread(e[0]),
-                    spread(e[1]),
-                    spread(e[2]),
-                    spread(e[3]),
-                    spread(e[4]),
-                    spread(e[5]),
-                )
+                at = i * slots + j
+                e0, e1, e2 = _everywhere(errors, at), _everywhere(errors, at + 1), _everywhere(errors, at + 2)
+                e3, e4, e5 = _everywhere(errors, at + 3), _everywhere(errors, at + 4), _everywhere(errors, at + 5)
                 _add(W, block.inputs[i], d, step * (e0 * u0 + e1 * u1 + e2 * u2 + e3 * u3 + e4 * u4 + e5 * u5))
                 h = load(H, i, d)
                 g0, g1, g2, g3, g4, g5 = g0 + e0 * h, g1 + e1 * h, g2 + e2 * h, g3 + e3 * h, g4 + e4 * h, g5 + e5 * h

@@ -22,7 +22,6 @@ class Step:
     errors: Array
     losses: Array
     gradient: Array
-    context_gradients: Array
 
     @property
     def loss(self) -> float:
@@ -47,5 +46,4 @@ def sgd_step(example: Example, rate: float, *, hold_contexts: bool = False) -> S
         errors=errors,
         losses=np.array([pair_loss(block.scores[0, j], block.labels[j]) for j in range(count)]),
         gradient=errors @ example.contexts,
-        context_gradients=np.outer(errors, example.vectors[0]),
     )
