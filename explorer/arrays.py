@@ -10,6 +10,8 @@ Array = NDArray[Any]
 Floats = NDArray[np.float32]
 
 BLOCK_VALUES = 1 << 20
+# Outside these lengths, products of float32 vectors overflow or vanish.
+SHORTEST, LONGEST = 1e-18, 1e18
 
 
 def frozen(array: Array) -> Array:
@@ -17,9 +19,9 @@ def frozen(array: Array) -> Array:
     return array
 
 
-def row_blocks(rows: int, dims: int) -> Iterator[slice]:
+def row_blocks(rows: int, dims: int, values: int = BLOCK_VALUES) -> Iterator[slice]:
     """Slices that cover the rows a few megabytes at a time, so that temporary arrays stay small."""
-    step = max(1, BLOCK_VALUES // dims)
+    step = max(1, values // dims)
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 

@@ -10,7 +10,15 @@ class InputError(ValueError):
     """A refusal. Its message is one line that names the cause and the cure."""
 
 
-class PlainTextError(InputError):
+class NoVectorsError(InputError):
+    """The file is sound but holds no vectors. It may hold labels or metadata for other vectors."""
+
+
+class LooseNumbersError(NoVectorsError):
+    """A table has a few columns of numbers, which may be vectors or may be counts and scores."""
+
+
+class PlainTextError(NoVectorsError):
     """The file holds running text rather than vectors, so it can be trained on."""
 
 

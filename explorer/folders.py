@@ -14,5 +14,10 @@ def cache_folder() -> Path:
     return Path(home, "cache") if home else platformdirs.user_cache_path(NAME, appauthor=False)
 
 
+def recovery_folder() -> Path:
+    """Not in the cache, which cleaning tools empty."""
+    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_path(NAME, appauthor=False), "unsaved")
+
+
 def settings_file() -> Path:
     return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_config_path(NAME, appauthor=False), "settings.ini")

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from explorer.arrays import Array, Floats, frozen
+from explorer.arrays import LONGEST, SHORTEST, Array, Floats, frozen, row_blocks
+from explorer.columns import with_columns
 from explorer.errors import InputError, counted, quoted
 from explorer.labels import Labels
-from explorer.search.neighbours import Neighbours, search
+from explorer.mapping import MappedFile, file_behind
+from explorer.search.neighbours import Neighbour, Neighbours, search
+from explorer.study import Study
+from explorer.threads import on_all_cores
 
-# Outside these lengths, products of float32 vectors overflow or vanish.
-SHORTEST, LONGEST = 1e-18, 1e18
+if TYPE_CHECKING:
+    from explorer.search.sketch import Sketch
 
 
 class Space:
@@ -28,16 +32,20 @@ class Space:
         *,
         notes: Iterable[str] = (),
         format: str | None = None,
+        study: Study | None = None,
     ) -> None:
         self._vectors = _checked(vectors)
+        self._format, self._study = format, study or Study()
+        self._describe(labels, metadata, notes)
+
+    def _describe(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> None:
         rows = len(self._vectors)
-        self._labels = Labels(pa.array(np.arange(rows)) if labels is None else labels)
+        self._given_labels = None if labels is None else Labels(labels)
         self._metadata = pa.table({} if metadata is None else metadata)
         self._source_notes = tuple(notes)
-        self._format = format
-        if len(self._labels) != rows:
+        if self._given_labels is not None and len(self._given_labels) != rows:
             raise InputError(
-                f"there are {counted(len(self._labels), 'label')} for {counted(rows, 'vector')}. "
+                f"there are {counted(len(self._given_labels), 'label')} for {counted(rows, 'vector')}. "
                 "Give exactly one label for each vector."
             )
         if self._metadata.num_columns and self._metadata.num_rows != rows:
@@ -46,11 +54,22 @@ class Space:
     @property
     def vectors(self) -> Array:
         """N x D, read-only, with the values and type that were stored."""
+        if self._file is not None:
+            self._file.require_unchanged()
         return self._vectors
 
     @property
     def labels(self) -> Labels:
-        return self._labels
+        return self._row_numbers if self._given_labels is None else self._given_labels
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the rows came without labels, so that their numbers stand in."""
+        return self._given_labels is None
+
+    @property
+    def study(self) -> Study:
+        return self._study
 
     @property
     def metadata(self) -> pa.Table:
@@ -66,6 +85,11 @@ class Space:
         return self._vectors.shape[1]
 
     @property
+    def source_notes(self) -> list[str]:
+        """The notes that cannot be worked out again from the rows."""
+        return list(self._source_notes)
+
+    @property
     def notes(self) -> list[str]:
         """What was odd about the file or its rows."""
         return [*self._source_notes, *self._row_notes]
@@ -76,19 +100,34 @@ class Space:
     def __repr__(self) -> str:
         return f"<Space of {counted(len(self), 'row')} x {counted(self.dims, 'dimension')}>"
 
-    @cached_property
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out what belongs to this process, or is large and quick to make again."""
+        return {name: value for name, value in vars(self).items() if name not in ("_file", "_converted", "sketch")}
+
+    @property
     def working(self) -> Floats:
         """The vectors as contiguous float32, which all computation uses."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            return frozen(np.ascontiguousarray(self._vectors, np.float32))
+        vectors = self.vectors
+        return vectors if vectors.dtype == np.float32 and vectors.flags.c_contiguous else self._converted
 
     @cached_property
     def norms(self) -> Floats:
         """Each row's length, or NaN for a row that has no direction: zero, NaN or infinite."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            norms = np.sqrt(np.einsum("ij,ij->i", self.working, self.working))
+        working, norms = self.working, np.empty(len(self), np.float32)
+
+        def measure(rows: slice) -> None:
+            with np.errstate(over="ignore", invalid="ignore"):
+                norms[rows] = np.sqrt(np.einsum("ij,ij->i", working[rows], working[rows]))
+
+        on_all_cores(measure, row_blocks(len(self), self.dims))
         norms[~((norms > SHORTEST) & (norms < LONGEST))] = np.nan
         return frozen(norms)
+
+    @cached_property
+    def sketch(self) -> "Sketch":
+        from explorer.search.sketch import Sketch
+
+        return Sketch(self.working, self.norms)
 
     @property
     def usable_rows(self) -> Array:
@@ -111,10 +150,63 @@ class Space:
         """The exact k nearest rows to a label, an expression such as `king - man + woman`, or a vector."""
         return search(self, query, k, metric=metric, method=method).ranking(exclude_inputs)
 
+    def take(self, rows: ArrayLike | Sequence[Neighbour]) -> "Space":
+        """A space of some rows: their numbers, a mask, or a list of neighbours, whose scores become a column."""
+        found = [row for row in rows if isinstance(row, Neighbour)] if isinstance(rows, list | tuple) else []
+        try:
+            chosen = np.arange(len(self))[np.asarray([each.row for each in found] or rows)]
+        except (IndexError, ValueError):
+            chosen = np.empty(0)
+        if chosen.ndim != 1 or not len(chosen):
+            raise InputError(f"rows must be one or more whole numbers below {len(self):,}, a mask, or neighbours.")
+        metadata = self._metadata.take(chosen) if self._metadata.num_columns else self._metadata
+        if found:
+            metadata = with_columns(metadata, pa.table({"score": [each.score for each in found]}))
+        labels, study = self.labels.arrow.take(chosen), self._study.of_rows(chosen).after("take", rows=len(chosen))
+        return Space(frozen(self.vectors[chosen]), labels, metadata, study=study)
+
+    def with_study(self, study: Study) -> "Space":
+        other = self._twin()
+        other._study = study
+        return other
+
+    def relabelled(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> "Space":
+        other = self._twin()
+        vars(other).pop("_row_notes", None)
+        other._describe(labels, metadata, notes)
+        return other
+
+    def _twin(self) -> "Space":
+        """Shares the vectors and all that has been computed from them."""
+        other = object.__new__(Space)
+        vars(other).update(vars(self))
+        return other
+
+    @cached_property
+    def _file(self) -> MappedFile | None:
+        return file_behind(self._vectors)
+
+    @cached_property
+    def _row_numbers(self) -> Labels:
+        return Labels(pa.array(np.arange(len(self))))
+
+    @cached_property
+    def _converted(self) -> Floats:
+        vectors, working = self.vectors, np.empty(self._vectors.shape, np.float32)
+
+        def convert(rows: slice) -> None:
+            with np.errstate(over="ignore", invalid="ignore"):
+                working[rows] = vectors[rows]
+
+        on_all_cores(convert, row_blocks(len(self), self.dims))
+        return frozen(working)
+
     @cached_property
     def _row_notes(self) -> list[str]:
         oddities: dict[str, Sequence[int]] = {
-            "with a label that an earlier row has; a search by label finds the earliest": self.labels.repeats(),
+            "with a label that an earlier row has; a search by label finds the earliest": (
+                [] if self.is_numbered else self.labels.repeats()
+            ),
             "with a zero, NaN or infinite vector, which is never a neighbour": np.flatnonzero(
                 np.isnan(self.norms)
             ).tolist(),

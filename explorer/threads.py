@@ -25,3 +25,25 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def on_all_cores(work: Callable[[Item], object], items: Iterable[Item]) -> None:
+    """Does the work for its effect. Threads take items as they come free, and one item starts no thread."""
+    waiting = deque(items)
+
+    def drain() -> None:
+        while waiting:
+            try:
+                item = waiting.popleft()
+            except IndexError:
+                return
+            work(item)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        others = [pool.submit(drain) for _ in range(min(CORES, len(waiting)) - 1)]
+        try:
+            drain()
+        finally:
+            waiting.clear()
+    for other in others:
+        other.result()

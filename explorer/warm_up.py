@@ -6,6 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from explorer.drawing.loading import load_kernels
+from explorer.formats.subwords import word_vectors
+from explorer.labels import Labels
+from explorer.progress import silent
 from explorer.projection import project
 from explorer.space import Space
 from explorer.training.example import WORKED_EXAMPLE, WORKED_RATE
@@ -29,6 +32,8 @@ def warm_up() -> None:
         text = Path(folder, "text.txt")
         text.write_text("warm up the trainer " * 50)
         train(text, epochs=1, sample=0)
+    Space(np.eye(2)).sketch.ceilings(np.ones(2, np.float32), 0.0)
+    word_vectors(Labels(["a"]).arrow, np.ones((1, 2)), np.ones((1, 2)), 1, 2, whole_words=(), progress=silent)
     random = np.random.default_rng(0)
     for rows, dims, metric in UMAP_INPUTS:
         project(Space(random.standard_normal((rows, dims), np.float32)), metric=metric, epochs=20)

@@ -3,18 +3,31 @@ from argparse import ArgumentParser, Namespace
 from explorer import formats
 from explorer.cli.options import add_vector_file, load_vector_file, user_path
 from explorer.cli.terminal import print_notes, terminal_progress
+from explorer.errors import InputError, quoted
+from explorer.formats.atomic import require_other_file
+from explorer.space import Space
 
 
 def describe(parser: ArgumentParser) -> None:
     add_vector_file(parser)
-    parser.add_argument(
-        "out", metavar="OUT", type=user_path, help=f"ends in {', '.join(formats.WRITERS)}; .gz packs it"
-    )
+    parser.add_argument("out", metavar="OUT", type=user_path, help=f"ends in {', '.join(formats.WRITERS)}")
+    parser.add_argument("--selection", metavar="NAME", help="write only this named selection of a project")
 
 
 def run(arguments: Namespace) -> None:
     formats.writer_for(arguments.out)
+    if any(getattr(arguments, name) for name in ("selection", "first_rows", "member", "tensor")):
+        require_other_file(arguments.out, user_path(arguments.file))
     with terminal_progress() as progress:
         space = load_vector_file(arguments, progress)
-        changes = formats.write(space, arguments.out, progress=progress)
+        kept = space if arguments.selection is None else _selection(space, arguments.selection)
+        changes = formats.write(kept, arguments.out, progress=progress)
     print_notes(space.notes + changes)
+
+
+def _selection(space: Space, name: str) -> Space:
+    selections = space.study.selections
+    if name not in selections:
+        known = ", ".join(map(quoted, selections)) or "none"
+        raise InputError(f"There is no selection named {quoted(name)}. The file has {known}.")
+    return space.take(selections[name])

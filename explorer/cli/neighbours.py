@@ -1,10 +1,12 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from explorer.cli.options import add_vector_file, load_vector_file
+from explorer import formats
+from explorer.cli.options import add_vector_file, load_vector_file, user_path
 from explorer.cli.terminal import print_notes, terminal_progress
 from explorer.errors import visible
-from explorer.search.neighbours import METHODS, METRICS
+from explorer.formats.atomic import require_other_file
+from explorer.search.neighbours import METHODS, METRICS, search
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -14,15 +16,20 @@ def describe(parser: ArgumentParser) -> None:
     parser.add_argument("--keep-inputs", action="store_true", help="let the query's own labels be answers")
     parser.add_argument("--metric", choices=METRICS, default=METRICS[0])
     parser.add_argument("--method", type=str.lower, choices=METHODS, default=METHODS[0])
+    parser.add_argument("-o", "--out", type=user_path, help="also save the results' rows, in any written format")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.out:
+        formats.writer_for(arguments.out)
+        require_other_file(arguments.out, user_path(arguments.file))
     with terminal_progress() as progress:
         space = load_vector_file(arguments, progress)
-    found = space.neighbours(
-        arguments.query, arguments.k, not arguments.keep_inputs, metric=arguments.metric, method=arguments.method
-    )
+    answer = search(space, arguments.query, arguments.k, metric=arguments.metric, method=arguments.method, once=True)
+    found = answer.ranking(not arguments.keep_inputs)
+    if arguments.out:
+        found.notes += formats.write(space.take(found), arguments.out)
     print_notes(space.notes + found.notes)
     if arguments.json:
         print(json.dumps([{"label": label, "score": score} for label, score, _ in found]))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.formats import load
+from explorer.formats.options import MEANINGS
 from explorer.progress import Progress
 from explorer.settings import settings_of
 from explorer.space import Space
@@ -15,15 +16,19 @@ def user_path(text: str) -> Path:
 
 
 def add_vector_file(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="word2vec, GloVe, fastText .vec or .npy vectors")
-    parser.add_argument("--metadata", "--labels", metavar="FILE", help="a label file, with a line for each vector")
-    parser.add_argument(
-        "--numbers-in-labels", action="store_true", help="read a row's surplus numbers as its label, as in 'windows 98'"
+    parser.add_argument("file", metavar="FILE", help="vectors in any known format, or a folder or a zip of them")
+    group = parser.add_argument_group("reading the file")
+    group.add_argument(
+        "--metadata", "--labels", metavar="FILE", action="append", help="labels, or a table to join; may be repeated"
     )
+    kinds: dict[str, Any] = {"first_rows": {"type": int, "metavar": "N"}, "numbers_in_labels": {"action": "store_true"}}
+    for name, meaning in MEANINGS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", help=meaning, **kinds.get(name, {"metavar": "NAME"}))
 
 
 def load_vector_file(arguments: Namespace, progress: Progress) -> Space:
-    return load(arguments.file, arguments.metadata, numbers_in_labels=arguments.numbers_in_labels, progress=progress)
+    options = {name: getattr(arguments, name) for name in MEANINGS}
+    return load(arguments.file, arguments.metadata, progress=progress, **options)
 
 
 def add_settings(parser: ArgumentParser, kind: type) -> None:

@@ -1,8 +1,10 @@
-"""Which point is under the mouse."""
+"""Which point is under the mouse, and which are inside a lasso."""
 
+import numpy as np
 from numba import njit
 
-from explorer.arrays import Floats
+from explorer.arrays import Array, Floats
+from explorer.drawing.viewport import Viewport
 
 
 @njit(cache=True, nogil=True)
@@ -14,3 +16,13 @@ def nearest_point(points: Floats, x: float, y: float, reach: float) -> int:
         if squared < least:
             nearest, least = row, squared
     return nearest
+
+
+@njit(cache=True, nogil=True)
+def points_under(points: Floats, view: Viewport, stencil: Array) -> Array:
+    """The rows that fall on a set pixel of a picture of the view."""
+    inside = np.zeros(len(points), np.bool_)
+    for row in range(len(points)):
+        x, y = (points[row, 0] - view.left) * view.scale, (view.top - points[row, 1]) * view.scale
+        inside[row] = 0 <= x < stencil.shape[1] and 0 <= y < stencil.shape[0] and stencil[int(y), int(x)] != 0
+    return np.flatnonzero(inside)

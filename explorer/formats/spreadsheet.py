@@ -8,10 +8,19 @@ import pyarrow.compute as pc
 from explorer.errors import visible
 from explorer.search.neighbours import Neighbour
 
+FORMULA = r"""[\s"]*[-=+@\t\r]"""
+
 
 def spreadsheet_safe(texts: pa.Array) -> pa.Array:
-    """Puts an apostrophe before any text that a spreadsheet would run. Removing one undoes it."""
-    return pc.replace_substring_regex(texts, r"^('*\s*[-=+@\t\r])", r"'\1")
+    """Puts an apostrophe before any text that a spreadsheet would run."""
+    return pc.replace_substring_regex(texts, f"^('*{FORMULA})", r"'\1")
+
+
+def as_written(texts: pa.Array) -> pa.Array:
+    """Undoes `spreadsheet_safe`. A column that has a bare formula was never made safe, so its apostrophes are real."""
+    if not pc.any(pc.starts_with(texts, "'")).as_py() or pc.any(pc.match_substring_regex(texts, f"^{FORMULA}")).as_py():
+        return texts
+    return pc.replace_substring_regex(texts, f"^'('*{FORMULA})", r"\1")
 
 
 def as_table(results: Sequence[Neighbour]) -> str:

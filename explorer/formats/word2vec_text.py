@@ -9,14 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.arrays import Array
-from explorer.errors import InputError, NumberInLabelError, counted, quoted
-from explorer.formats.reading import Contents, ReadOptions, RowCollector
-from explorer.formats.text_shape import NUMBER, TextShape, text_shape
-from explorer.formats.writing import write_word2vec
+from explorer.errors import InputError, LooseNumbersError, NumberInLabelError, counted, quoted
+from explorer.formats.numerals import NUMBER, NotANumberError, floats
+from explorer.formats.reading import Contents, Reading, RowCollector
+from explorer.formats.text_shape import TextShape, text_shape
+from explorer.formats.writing import digits, write_word2vec
 from explorer.progress import Progress
 from explorer.space import Space
-from explorer.streams import Source, unchecked_text
+from explorer.streams import Source, after_last, content_name
+from explorer.texts import unchecked_text
 from explorer.threads import map_ahead
+
+# Files with these names have no labels, even if their first column holds whole numbers.
+PROJECTOR_NAMES = ("tensors.tsv", "vecs.tsv")
 
 
 @dataclass(frozen=True)
@@ -38,45 +43,49 @@ class _Block:
     cut_off: bool
 
 
-def recognises(head: bytes) -> bool:
-    return text_shape(head) is not None
-
-
-def read(source: Source, options: ReadOptions) -> Contents:
+def recognises(source: Source) -> bool:
     shape = text_shape(source.head)
-    assert shape
-    rows = RowCollector(shape.dims, shape.promised_rows)
+    return shape is not None and shape.starts_with_a_row
+
+
+def resembles(source: Source) -> bool:
+    """Also true of a file whose first line is at fault, so that reading it can name that line."""
+    return text_shape(source.head) is not None
+
+
+def read(source: Source, reading: Reading, *, unlabelled: bool = False) -> Contents:
+    shape = text_shape(source.head, unlabelled=unlabelled or content_name(source.place) in PROJECTOR_NAMES)
+    if shape is None:
+        raise InputError("it is not lines of numbers.")
+    if shape.dims == 1 and shape.promised_rows is None and reading.may_be_metadata:
+        raise LooseNumbersError("it has only one number on each line.")
+    rows = RowCollector(shape.dims, reading)
     line = 1 + source.stream.read(shape.start).count(shape.newline)
-    for block in map_ahead(partial(_parse, shape, options.numbers_in_labels), source.blocks(shape.newline)):
+    parse = partial(_parse, shape, reading.options.numbers_in_labels)
+    for block in map_ahead(parse, source.blocks(after_last(shape.newline))):
+        rows.add(block.values, block.labels if shape.separator else None)
+        if rows.is_full:
+            break
         if fault := block.fault:
             if not block.cut_off:
                 raise fault.kind(f"line {line + fault.line:,} {fault.reason}")
-            rows.notes.append(f"The last row, on line {line + fault.line:,}, is cut off and was left out.")
-        rows.add(block.labels, block.values.astype("<f4", copy=False).data)
+            reading.notes.append(f"The last row, on line {line + fault.line:,}, is cut off and was left out.")
         line += block.lines
-        options.report(source)
+        reading.report(source)
 
     if shape.promised_dims not in (None, shape.dims):
-        rows.notes.append(f"The header says {shape.promised_dims:,} dimensions, but the rows have {shape.dims:,}.")
-    contents = rows.contents(_format_name(shape, source.path))
-    if shape.separator is None:
-        contents.labels = None
-    return contents
+        reading.notes.append(f"The header says {shape.promised_dims:,} dimensions, but the rows have {shape.dims:,}.")
+    return rows.contents(_format_name(shape, source), shape.promised_rows)
 
 
 def write(space: Space, path: Path, progress: Progress) -> list[str]:
-    def encode(rows: slice) -> pa.Array:
-        # Arrow prints the shortest digits that read back as the same float.
-        numbers = pa.array(space.working[rows].ravel()).cast(pa.string())
-        return pc.binary_join(pa.ListArray.from_arrays(np.arange(0, len(numbers) + 1, space.dims), numbers), " ")
-
-    return write_word2vec(space, path, progress, encode)
+    return write_word2vec(space, path, progress, lambda rows: digits(space.working[rows], " "))
 
 
-def _format_name(shape: TextShape, path: Path) -> str:
+def _format_name(shape: TextShape, source: Source) -> str:
     if shape.promised_rows is None:
         return "glove-text" if shape.separator else "matrix-text"
-    return "fasttext-vec" if ".vec" in path.suffixes else "word2vec-text"
+    return "fasttext-vec" if source.suffix == ".vec" else "word2vec-text"
 
 
 def _parse(shape: TextShape, numbers_in_labels: bool, data: bytes) -> _Block:
@@ -96,14 +105,10 @@ def _parse(shape: TextShape, numbers_in_labels: bool, data: bytes) -> _Block:
     if shape.decimal_comma:
         numbers = pc.replace_substring(numbers, ",", ".")
     try:
-        values = _floats(numbers)
-    except pa.ArrowInvalid:
-        position = _first_non_number(numbers)
-        text = numbers.cast(pa.large_binary())[position].as_py().decode(errors="replace")
-        fault = _Fault(
-            position // shape.dims, f"has {quoted(text)} where a number belongs. Correct or delete that line."
-        )
-        values = _floats(numbers[: fault.line * shape.dims])
+        values = floats(numbers)
+    except NotANumberError as error:
+        fault = _Fault(error.position // shape.dims, f"{error} Correct or delete that line.")
+        values = floats(numbers[: fault.line * shape.dims])
 
     good_rows = len(values) // shape.dims
     if fault:
@@ -148,20 +153,3 @@ def _mend(
     )
     last_fields = fields.offsets.to_numpy()[1 : good_rows + 1, np.newaxis] + np.arange(-shape.dims, 0)
     return labels, pa.FixedSizeListArray.from_arrays(fields.values.take(last_fields.ravel()), shape.dims), fault
-
-
-def _floats(numbers: pa.Array) -> Array:
-    return numbers.cast(pa.float32()).to_numpy()
-
-
-def _first_non_number(numbers: pa.Array) -> int:
-    """Arrow does not say where a cast failed, so halve the range until it is found."""
-    low, high = 0, len(numbers)
-    while high - low > 1:
-        middle = (low + high) // 2
-        try:
-            _floats(numbers[low:middle])
-            low = middle
-        except pa.ArrowInvalid:
-            high = middle
-    return low

@@ -37,6 +37,10 @@ def _has_focus(window: "MainWindow") -> bool:
     return _on_map(window) and window.state.focus is not None
 
 
+def _has_selection(window: "MainWindow") -> bool:
+    return _on_map(window) and window.state.current is not None and window.state.current.selection is not None
+
+
 def _page(page: str, key: str) -> Entry:
     return Entry(
         page,
@@ -58,10 +62,17 @@ SEPARATOR, RECENT = "separator", "recent"
 MENUS: dict[str, list[Entry | str]] = {
     "&File": [
         Entry("open", "&Open…", lambda w: w.files.open(), ("Ctrl+O",)),
+        Entry("options", "Open &With Options…", lambda w: w.files.open_with_options(), ("Ctrl+Shift+O",)),
+        Entry("folder", "Open a &Folder…", lambda w: w.files.open_folder()),
         RECENT,
         Entry("sample", "Open the Sa&mple", lambda w: w.files.open_sample()),
         SEPARATOR,
-        Entry("save", "&Save Vectors As…", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
+        Entry("save", "&Save", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
+        Entry("save as", "Save &As…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",), _has_space),
+        Entry("export selection", "&Export the Selection…", lambda w: w.files.export_selection(), (), _has_selection),
+        Entry("export list", "Export the &List…", lambda w: w.files.export_results(), (), _has_focus),
+        SEPARATOR,
+        Entry("details", "About &This Space", lambda w: w.status.show_details(), ("Ctrl+I",), _has_space),
         Entry("close", "&Close This Space", lambda w: w.files.close_space(), ("Ctrl+W",), _has_space),
         SEPARATOR,
         Entry("quit", "&Quit", lambda w: w.close(), ("Ctrl+Q",)),
@@ -87,6 +98,12 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("copy", "&Copy the List", lambda w: w.map_page.copy_results(), ("Ctrl+Shift+C",), _has_focus),
         Entry("clear", "C&lear the Highlight", lambda w: w.questions.clear(), ("Esc",), _has_focus),
     ],
+    "&Select": [
+        Entry("lasso", "Draw a &Lasso", lambda w: w.map_page.view.lasso.arm(), ("Ctrl+Shift+L",), _on_map),
+        Entry("select list", "Select the Lis&t", lambda w: w.map_page.select_results(), ("Ctrl+Shift+A",), _has_focus),
+        Entry("name", "&Name the Selection…", lambda w: w.map_page.selection.ask_name(), ("F2",), _has_selection),
+        Entry("deselect", "Select N&one", lambda w: w.state.select(None), ("Shift+Esc",), _has_selection),
+    ],
     "&View": [
         _page(MAP, "Ctrl+1"),
         _page(TRAIN, "Ctrl+2"),
@@ -105,7 +122,7 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
 }
 ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
-WITH_ICONS = (MAP, TRAIN, LEARN, "back", "forward", "copy", "plus", "minus", "fit")
+WITH_ICONS = (MAP, TRAIN, LEARN, "back", "forward", "copy", "lasso", "plus", "minus", "fit")
 
 
 def make_actions(window: "MainWindow") -> dict[str, QAction]:

@@ -2,24 +2,42 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from explorer import formats
 from explorer.errors import counted, quoted, visible
+from explorer.formats.atomic import require_other_file
+from explorer.formats.request import Request
+from explorer.formats.saving import is_project
 from explorer.gui import dialogs
+from explorer.gui.opener import Opener
+from explorer.gui.project_state import with_study
+from explorer.gui.questions import Questions
 from explorer.gui.state import MAP, Notice, OpenSpace
 from explorer.gui.widgets import without_mnemonics
-from explorer.gui.workspace import Workspace
+from explorer.progress import Progress
+
+Then = Callable[[], object] | None
 
 
 class FileCommands:
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        self._window, self._workspace, self._state = window, workspace, workspace.state
+    def __init__(self, window: QWidget, opener: Opener, questions: Questions) -> None:
+        self._window, self._opener, self._questions = window, opener, questions
+        self._workspace, self._state = opener.workspace, questions.state
         self._abandoning = False
-        workspace.trained.connect(self._offer_to_save)
+        self._workspace.trained.connect(self._offer_to_save)
 
     def open(self) -> None:
-        dialogs.choose_files(self._window, self._workspace.open_files)
+        dialogs.choose_files(self._window, self._opener.open_files)
+
+    def open_with_options(self) -> None:
+        dialogs.choose_files(self._window, lambda paths: self._opener.ask(Request(paths[0])), several=False)
+
+    def open_folder(self) -> None:
+        dialogs.choose_folder(self._window, self._opener.open_files)
 
     def open_sample(self) -> None:
         self._workspace.open_sample()
@@ -28,22 +46,41 @@ class FileCommands:
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         recent = self._workspace.preferences.recent_files
-        for path, labels in recent:
-            title = without_mnemonics(visible(f"{path.name}  ({path.parent})"))
-            menu.addAction(title, partial(self._workspace.open_file, path, labels))
+        for request in recent:
+            title = without_mnemonics(visible(f"{request.path.name}  ({request.path.parent})"))
+            menu.addAction(title, partial(self._opener.open, request))
         menu.addSeparator()
         menu.addAction("Clear This List", self._workspace.preferences.forget_files).setEnabled(bool(recent))
 
-    def save(self, opened: OpenSpace | None = None, then: Callable[[], object] | None = None) -> None:
-        if chosen := opened or self._state.current:
-            dialogs.choose_destination(self._window, chosen.name, partial(self._workspace.save, chosen, then=then))
+    def save(self, opened: OpenSpace | None = None, then: Then = None) -> None:
+        opened = opened or self._state.current
+        if opened and opened.project:
+            self._save(opened, then, opened.project)
+        else:
+            self.save_as(opened, then)
 
-    def close_space(self) -> None:
-        if opened := self._state.current:
-            close = partial(self._workspace.close_space, opened)
-            if opened.unsaved:
-                dialogs.confirm_loss(self._window, _unsaved(opened), close, partial(self.save, opened, close))
-            else:
+    def save_as(self, opened: OpenSpace | None = None, then: Then = None) -> None:
+        if chosen := opened or self._state.current:
+            dialogs.choose_destination(
+                self._window, "Save", _stem(chosen), "explorer", partial(self._save, chosen, then)
+            )
+
+    def export_selection(self) -> None:
+        if (opened := self._state.current) and opened.selection is not None:
+            self._export(opened, opened.selection, "selection")
+
+    def export_results(self) -> None:
+        if (opened := self._state.current) and (finding := self._state.focus):
+            self._export(opened, finding.results, "list")
+
+    def close_space(self, opened: OpenSpace | None = None) -> None:
+        if chosen := opened or self._state.current:
+            close = partial(self._workspace.close_space, chosen)
+            if chosen.unsaved:
+                # Saved in a format that cannot hold everything, it is asked about again.
+                save = partial(self.save, chosen, partial(self.close_space, chosen))
+                dialogs.confirm_loss(self._window, _unsaved(chosen), close, save)
+            elif chosen in self._state.spaces:
                 close()
 
     def may_quit(self) -> bool:
@@ -52,9 +89,12 @@ class FileCommands:
         if self._abandoning:
             return True
         if self._workspace.saving.busy:
-            dialogs.confirm_loss(self._window, "A file is still being saved. Stop that and quit?", self._abandon, None)
+            dialogs.confirm_loss(
+                self._window, "A file is still being saved. Stop that and quit?", self._stop_saving, None
+            )
         elif unsaved:
-            others = f" So would {counted(len(unsaved) - 1, 'other space')}." if unsaved[1:] else ""
+            others = f" So would work on {counted(len(unsaved) - 1, 'other space')}." if unsaved[1:] else ""
+            others += " So would the training that is still running." if self._workspace.training.busy else ""
             save = partial(self.save, unsaved[0], self._window.close)
             dialogs.confirm_loss(self._window, _unsaved(unsaved[0]) + others, self._abandon, save)
         elif self._workspace.training.busy:
@@ -63,16 +103,58 @@ class FileCommands:
             return True
         return False
 
+    def _stop_saving(self) -> None:
+        self._workspace.saving.cancel()
+        self._window.close()
+
     def _abandon(self) -> None:
         self._abandoning = True
         self._window.close()
 
+    def _save(self, opened: OpenSpace, then: Then, path: Path) -> None:
+        edits = opened.edits
+
+        def saved(changes: list[str]) -> None:
+            opened.has_new_vectors = False
+            if is_project(path):
+                opened.name, opened.origin = visible(path.name), (path, None, None)
+                opened.project, opened.saved_edits = path, edits
+            self._workspace.preferences.remember_file(Request(path))
+            self._state.spaces_changed.emit()
+            self._tell_saved(len(opened.space), path, changes)
+            if then:
+                then()
+
+        job = partial(formats.write, with_study(opened, self._questions), path)
+        self._workspace.saving.submit(job, saved, self._workspace.complain, "Saving")
+
+    def _export(self, opened: OpenSpace, rows: Any, kind: str) -> None:
+        space = with_study(opened, self._questions)
+
+        def job(path: Path, *, progress: Progress) -> list[str]:
+            if opened.request:
+                require_other_file(path, opened.request.path)
+            return formats.write(space.take(rows), path, progress=progress)
+
+        def start(path: Path) -> None:
+            done = partial(self._tell_saved, len(rows), path)
+            self._workspace.saving.submit(partial(job, path), done, self._workspace.complain, "Exporting")
+
+        dialogs.choose_destination(self._window, f"Export the {kind}", f"{_stem(opened)} {kind}", "csv", start)
+
+    def _tell_saved(self, rows: int, path: Path, changes: list[str]) -> None:
+        self._state.noticed.emit(Notice(" ".join([f"Saved {counted(rows, 'row')} to {visible(path.name)}.", *changes])))
+
     def _offer_to_save(self, opened: OpenSpace) -> None:
         text = f"Trained vectors for {counted(len(opened.space), 'word')}. They are not saved yet."
-        self._state.noticed.emit(
-            Notice("\n".join([text, *opened.scene.notes]), offers={"Save…": partial(self.save, opened)})
-        )
+        self._workspace.tell_about(opened, text, **{"Save…": partial(self.save, opened)})
+
+
+def _stem(opened: OpenSpace) -> str:
+    return opened.name.partition(".")[0]
 
 
 def _unsaved(opened: OpenSpace) -> str:
-    return f"{quoted(opened.name)} has not been saved, and would be lost."
+    if opened.has_new_vectors:
+        return f"{quoted(opened.name)} has not been saved, and would be lost."
+    return f"The selections or metadata added to {quoted(opened.name)} are not in a project file, and would be lost."

@@ -33,12 +33,13 @@ def run_window(paths: Sequence[Path] = (), space: Space | None = None) -> None:
         if space is not None:
             window.workspace.open_space(space)
         elif paths:
-            window.workspace.open_files(list(paths))
+            window.opener.open_files(list(paths))
         else:
             window.workspace.open_sample()
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         window.show()
+        window.recovery.offer()
         loop.exec()
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

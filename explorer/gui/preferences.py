@@ -1,10 +1,9 @@
 """What the window remembers between launches."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QSettings
 
 from explorer.folders import settings_file
+from explorer.formats.request import Request
 from explorer.gui.theme import CHOICES
 
 MOST_RECENT_FILES = 10
@@ -25,20 +24,15 @@ class Preferences:
         self._store.sync()
 
     @property
-    def recent_files(self) -> list[tuple[Path, Path | None]]:
-        """Newest first, each with the label file that it was opened with."""
-        found = []
-        for index in range(MOST_RECENT_FILES):
-            vectors, labels = (str(self._store.value(f"recent/{index}/{key}", "")) for key in ("vectors", "labels"))
-            if vectors:
-                found.append((Path(vectors), Path(labels) if labels else None))
-        return found
+    def recent_files(self) -> list[Request]:
+        """Newest first, each as it was opened."""
+        stored = (self._store.value(f"recent/{index}", "") for index in range(MOST_RECENT_FILES))
+        return list(filter(None, (Request.from_text(str(text)) for text in stored)))
 
-    def remember_file(self, path: Path, labels: Path | None) -> None:
-        entries = [(path, labels), *(entry for entry in self.recent_files if entry[0] != path)]
-        for index, (vectors, label_file) in enumerate(entries[:MOST_RECENT_FILES]):
-            self._store.setValue(f"recent/{index}/vectors", str(vectors))
-            self._store.setValue(f"recent/{index}/labels", str(label_file or ""))
+    def remember_file(self, request: Request) -> None:
+        entries = [request, *(entry for entry in self.recent_files if entry.path != request.path)]
+        for index, entry in enumerate(entries[:MOST_RECENT_FILES]):
+            self._store.setValue(f"recent/{index}", entry.as_text())
         self._store.sync()
 
     def forget_files(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import shortened
 from explorer.gui.banner import notice_of
@@ -19,6 +19,9 @@ Complain = Callable[[Notice | None], object]
 
 
 class Questions(QObject):
+    # The options were set from elsewhere than the panels' own controls.
+    options_restored = Signal()
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.state = state
@@ -61,6 +64,10 @@ class Questions(QObject):
             self._repeat()
         elif self.state.focus:
             self.ask(self.state.focus.query, reveal=False, remember=False, complain=complain)
+
+    def restore_options(self, options: SearchOptions) -> None:
+        self.options = options
+        self.options_restored.emit()
 
     def can_go(self, steps: int) -> bool:
         return self.state.current is not None and self.state.current.history.can_move(steps)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.arrays import Floats
+from explorer.arrays import Array, Floats
+from explorer.formats.request import Request
 from explorer.gui.history import History
 from explorer.gui.theme import LIGHT, Theme
 from explorer.projection.settings import UmapSettings
@@ -25,12 +27,27 @@ class OpenSpace:
     scene: Scene
     # The file that it came from, so that opening the file again replaces it.
     origin: object = None
-    unsaved: bool = False
+    request: Request | None = None
+    # The project file that Save replaces without asking.
+    project: Path | None = None
+    # Whether the vectors were made here and are in no file yet.
+    has_new_vectors: bool = False
+    # Changes that only a project file can keep, counted, and how many of them one does.
+    edits: int = 0
+    saved_edits: int = 0
     umap: Floats | None = None
     umap_settings: UmapSettings = field(default_factory=UmapSettings)
     projection: str = "pca"
     findings: dict[str, Finding] = field(default_factory=dict)
     history: History = field(default_factory=History)
+    # The centre and the scale, or None while everything is in view.
+    camera: tuple[float, float, float] | None = None
+    selection: Array | None = None
+    named_selections: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.has_new_vectors or self.edits != self.saved_edits
 
     @property
     def space(self) -> Space:
@@ -57,6 +74,9 @@ class State(QObject):
     colouring_changed = Signal()
     # The argument says whether the map should move to show the new focus.
     focus_changed = Signal(bool)
+    selection_changed = Signal()
+    # An OpenSpace has gained work that is not saved.
+    edited = Signal(object)
     hover_changed = Signal()
     page_changed = Signal()
     theme_changed = Signal()
@@ -78,7 +98,8 @@ class State(QObject):
         return self.current.findings.get(self.tool) if self.current else None
 
     def add(self, opened: OpenSpace) -> None:
-        self.spaces = [old for old in self.spaces if opened.origin is None or old.origin != opened.origin] + [opened]
+        kept = [old for old in self.spaces if opened.origin is None or old.origin != opened.origin or old.unsaved]
+        self.spaces = [*kept, opened]
         self.switch_to(opened)
 
     def remove(self, opened: OpenSpace) -> None:
@@ -90,6 +111,27 @@ class State(QObject):
         self.spaces_changed.emit()
         self.current_changed.emit()
         self.focus_changed.emit(False)
+        self.selection_changed.emit()
+
+    def mark_edited(self, opened: OpenSpace) -> None:
+        opened.edits += 1
+        self.edited.emit(opened)
+        self.spaces_changed.emit()
+
+    def select(self, rows: Array | None) -> None:
+        if self.current:
+            self.current.selection = rows if rows is not None and len(rows) else None
+            self.selection_changed.emit()
+
+    def name_selection(self, name: str, rows: Array | None) -> None:
+        """Keeps rows under a name, or with None forgets that name."""
+        if self.current:
+            if rows is None:
+                del self.current.named_selections[name]
+            else:
+                self.current.named_selections[name] = rows
+            self.mark_edited(self.current)
+            self.selection_changed.emit()
 
     def set_projection(self, opened: OpenSpace, projection: str) -> None:
         opened.projection = projection

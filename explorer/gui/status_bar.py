@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from explorer.errors import counted
+from explorer.errors import counted, shortened
 from explorer.gui.runner import Runner
 from explorer.gui.state import Notice, State
 from explorer.gui.widgets import ElidedLabel, button, framed, label, plain_tooltip, row
+from explorer.study import step_text
 
 BAR_STEPS = 1000
 
@@ -47,9 +48,10 @@ class StatusBar(QStatusBar):
         self._state = state
         self.shape = label(role="muted")
         self.notes = button("", self._show_notes, "What was odd about this file", "link")
+        self.columns = button("", self.show_details, "The metadata, and how this space was made", "link")
         self.strips = {runner: JobStrip(runner) for runner in runners}
         jobs = framed(row(*self.strips.values(), spacing=16))
-        layout = row(self.shape, self.notes, jobs, grow=jobs)
+        layout = row(self.shape, self.columns, self.notes, jobs, grow=jobs)
         layout.setContentsMargins(8, 0, 6, 0)
         # A permanent widget stays while menus clear the status message.
         self.addPermanentWidget(framed(layout), 1)
@@ -65,8 +67,23 @@ class StatusBar(QStatusBar):
             if opened
             else "Nothing is open"
         )
+        columns = opened.space.metadata.num_columns if opened else 0
+        self.columns.setText(counted(columns, "metadata column"))
+        self.columns.setVisible(bool(columns))
         self.notes.setText(counted(len(notes), "note"))
         self.notes.setVisible(bool(notes))
+
+    def show_details(self) -> None:
+        if opened := self._state.current:
+            names = shortened(", ".join(opened.space.metadata.column_names), 400)
+            lines = [
+                f"Metadata: {names}"
+                if opened.space.metadata.num_columns
+                else "It has no metadata. Drop a table to add some."
+            ]
+            self._state.noticed.emit(
+                Notice("\n".join(lines + list(map(step_text, opened.space.study.provenance[-8:]))))
+            )
 
     def _show_notes(self) -> None:
         if self._state.current:

@@ -14,9 +14,12 @@ from explorer.gui.dialogs import APP_NAME
 from explorer.gui.file_commands import FileCommands
 from explorer.gui.learn.page import LearnPage
 from explorer.gui.map.page import MapPage
+from explorer.gui.opener import Opener
 from explorer.gui.panels.train import TrainPage
 from explorer.gui.preferences import Preferences
+from explorer.gui.project_state import restore_view
 from explorer.gui.questions import Questions
+from explorer.gui.recovery import Recovery
 from explorer.gui.runner import Runner
 from explorer.gui.state import LEARN, MAP, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
@@ -31,12 +34,15 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences()
-        self.state = State(self)
+        self.state: State = State(self)
         self.state.theme = theme_for(self.preferences.theme)
         apply_theme(self.state.theme, self)
         self.workspace = Workspace(self.state, self.preferences)
         self.questions: Questions = Questions(self.state)
-        self.files: FileCommands = FileCommands(self, self.workspace)
+        self.opener: Opener = Opener(self, self.workspace)
+        self.recovery = Recovery(self, self.workspace, self.questions)
+        self.files: FileCommands = FileCommands(self, self.opener, self.questions)
+        self.workspace.added.connect(partial(restore_view, self.questions))
         self.commands = make_actions(self)
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
@@ -55,13 +61,14 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.map_page)
         body = column(self._page_banner, self._stack, spacing=0, grow=self._stack)
         self.setCentralWidget(framed(row(self._side_bar(), body, spacing=0, grow=body)))
-        self.status = StatusBar(self.state, self.workspace.runners)
+        self.status: StatusBar = StatusBar(self.state, self.workspace.runners)
         self.setStatusBar(self.status)
 
         self.state.noticed.connect(self._tell)
         self.state.page_changed.connect(self._show_page)
         self.state.theme_changed.connect(self._apply_theme)
-        for signal in (self.state.spaces_changed, self.state.focus_changed, self.state.page_changed):
+        state = self.state
+        for signal in (state.spaces_changed, state.focus_changed, state.page_changed, state.selection_changed):
             signal.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.setAcceptDrops(True)
@@ -88,7 +95,7 @@ class MainWindow(QMainWindow):
         # Always a copy: accepting a proposed move would let the source delete the file.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.workspace.open_files(_dropped_files(event))
+        self.opener.open_files(_dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_quit())
@@ -97,6 +104,7 @@ class MainWindow(QMainWindow):
             self.hide()
             for runner in self.findChildren(Runner):
                 runner.close()
+            self.recovery.close()
             self.workspace.shared_folder.remove()
             self.closed.emit()
 

@@ -13,6 +13,7 @@ from typing import IO, Any
 from explorer.errors import InputError
 from explorer.jobs.outcomes import Cancelled, failure_from
 from explorer.jobs.transfer import receive, send
+from explorer.mapping import Store
 from explorer.progress import Status
 
 REPORT_SECONDS = 0.05
@@ -70,6 +71,7 @@ def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path)
 
 
 def main(folder: Path) -> None:
+    Store.folder = folder
     nothing = os.open(os.devnull, os.O_RDWR)
     requests, replies = _private_stream(0, "rb", nothing), _private_stream(1, "wb", nothing)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -3,22 +3,16 @@
 Both ends are this program and the pipes are its own, so nothing unpickled here comes from a user's file.
 """
 
-import mmap
 import pickle
 import secrets
 import tempfile
 import threading
-import weakref
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
+from explorer.mapping import MappedFile, file_behind
 
-SMALLEST_MAPPED_BYTES = 1 << 18
-
-# Files that this process has mapped, by address and size, so that sending their content on copies nothing.
-_mapped: dict[tuple[int, int], Path] = {}
+SMALLEST_SHARED_BYTES = 1 << 18
 
 
 class SharedFolder:
@@ -42,48 +36,36 @@ class SharedFolder:
 
 
 def send(stream: IO[bytes], message: Any, folder: Path, *, lend: bool = False) -> None:
-    """With `lend`, arrays that are already mapped are not copied, and must outlive the reader's use of them."""
-    files: list[tuple[Path, bool]] = []
+    """Arrays that are mapped already are not copied. With `lend` they stay the sender's, and must outlive their use."""
+    extents: list[tuple[Path, int, int]] = []
+    given: set[Path] = set()
 
     def stays_in_message(buffer: pickle.PickleBuffer) -> bool:
         data = buffer.raw()
-        if data.nbytes < SMALLEST_MAPPED_BYTES:
+        if data.nbytes < SMALLEST_SHARED_BYTES:
             return True
-        lent = _mapped.get(_extent(data)) if lend else None
-        path = lent or folder / secrets.token_hex(8)
-        if not lent:
+        file = file_behind(data)
+        if file is not None and file.is_at_its_path:
+            extents.append((file.path, file.offset_of(data), data.nbytes))
+            if not lend and file.hand_over():
+                given.add(file.path)
+        else:
+            path = folder / secrets.token_hex(8)
             path.write_bytes(data)
-        files.append((path, not lent))
+            extents.append((path, 0, data.nbytes))
+            given.add(path)
         return False
 
     payload = pickle.dumps(message, protocol=5, buffer_callback=stays_in_message)
-    stream.write(pickle.dumps((payload, files)))
+    stream.write(pickle.dumps((payload, extents, given)))
     stream.flush()
 
 
 def receive(stream: IO[bytes]) -> Any:
     """The next message. Raises EOFError once the other end has gone."""
     try:
-        payload, files = pickle.load(stream)
+        payload, extents, given = pickle.load(stream)
     except pickle.UnpicklingError:
         raise EOFError from None
-    return pickle.loads(payload, buffers=[_map(path, owned) for path, owned in files])
-
-
-def _map(path: Path, owned: bool) -> mmap.mmap:
-    with path.open("rb") as file:
-        mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    if owned:
-        _mapped[_extent(mapping)] = path
-        weakref.finalize(mapping, _discard, _extent(mapping))
-    return mapping
-
-
-def _extent(data: Any) -> tuple[int, int]:
-    return np.frombuffer(data, np.uint8).ctypes.data, len(data)
-
-
-def _discard(extent: tuple[int, int]) -> None:
-    # Windows refuses while the file is mapped anywhere. It then goes with the folder.
-    with suppress(OSError):
-        _mapped.pop(extent).unlink()
+    files = {path: MappedFile.of(path, temporary=path in given) for path in {path for path, _, _ in extents}}
+    return pickle.loads(payload, buffers=[memoryview(files[path])[start:][:size] for path, start, size in extents])

@@ -11,6 +11,7 @@ from explorer.projection.pca import pca
 from explorer.projection.rows import distinct_rows, with_unusable_rows
 from explorer.projection.settings import UmapSettings
 from explorer.space import Space
+from explorer.threads import CORES
 
 # With fewer distinct rows there is no neighbourhood to model, and PCA shows them faithfully.
 FEWEST_UMAP_ROWS = 10
@@ -19,6 +20,12 @@ FEWEST_UMAP_ROWS = 10
 def project(space: Space, *, progress: Progress = silent, **settings: Any) -> Floats:
     """An N x 2 UMAP layout. The keywords are the fields of `UmapSettings`."""
     return umap_layout(space, UmapSettings(**settings), progress=progress)
+
+
+def expected_seconds(space: Space, settings: UmapSettings) -> float:
+    """A rough time for a large layout, fitted to runs on two cores. Further cores help less and less."""
+    microseconds = 25 + 0.25 * space.dims + 0.4 * settings.epochs_for(len(space))
+    return len(space) * microseconds / 1e6 * settings.neighbours / 15 * (2 / CORES) ** 0.6
 
 
 def cached_umap_layout(space: Space, settings: UmapSettings, *, progress: Progress = silent) -> Floats:
@@ -36,7 +43,9 @@ def umap_layout(space: Space, settings: UmapSettings, *, progress: Progress = si
     progress(Status("Starting UMAP"))
     # UMAP would scatter identical rows, so it sees each only once.
     usable = space.usable_rows
-    vectors = space.unit(usable) if settings.metric == "cosine" else space.working[usable]
+    vectors = space.working[usable]
+    if settings.metric == "cosine":
+        vectors /= space.norms[usable, np.newaxis]
     firsts, copies = distinct_rows(vectors)
     if len(firsts) < FEWEST_UMAP_ROWS:
         return pca(space, unit_length=settings.metric == "cosine")

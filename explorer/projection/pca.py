@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from explorer.arrays import Array, Floats, evenly_spaced, row_blocks
+from explorer.arrays import LONGEST, Array, Floats, evenly_spaced, row_blocks
 from explorer.projection.rows import with_unusable_rows
-from explorer.space import LONGEST, Space
+from explorer.space import Space
+from explorer.threads import on_all_cores
 
 # The axes come from about this many values; every row is then placed on them.
 FITTED_VALUES = 4_000_000
@@ -18,16 +19,21 @@ def pca(space: Space, *, unit_length: bool = True) -> Floats:
         finite = np.flatnonzero((np.abs(space.working) < LONGEST).all(axis=1))
         return with_unusable_rows(np.pad(space.working[finite], ((0, 0), (0, 2 - space.dims))), finite, len(space))
     usable = space.usable_rows
-    points = np.empty((len(usable), 2), np.float32)
+    points = np.empty((len(space), 2), np.float32)
     if len(usable):
-        vectors = space.unit if unit_length else space.working.__getitem__
-        sample = vectors(evenly_spaced(usable, max(FITTED_VALUES // space.dims, 2000)))
+        fitted = evenly_spaced(usable, max(FITTED_VALUES // space.dims, 2000))
+        sample = space.unit(fitted) if unit_length else space.working[fitted]
         mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
         axes = _leading_axes(sample - mean)
-        for block in row_blocks(len(usable), space.dims):
-            # Unlike a matrix product, this rounds every row alike, so identical rows share a place.
-            points[block] = np.einsum("ij,kj->ik", vectors(usable[block]) - mean, axes)
-    return with_unusable_rows(points, usable, len(space))
+
+        def place(block: slice) -> None:
+            with np.errstate(all="ignore"):
+                # Unlike a matrix product, this rounds every row alike, so identical rows share a place.
+                along = np.einsum("ij,kj->ik", space.working[block], axes)
+                points[block] = (along / space.norms[block, np.newaxis] if unit_length else along) - axes @ mean
+
+        on_all_cores(place, row_blocks(len(space), space.dims))
+    return points if len(usable) == len(space) else with_unusable_rows(points[usable], usable, len(space))
 
 
 def _leading_axes(centred: Floats) -> Array:

@@ -3,12 +3,17 @@
 import numpy as np
 import pyarrow as pa
 
-from explorer.arrays import Array, Floats
+from explorer.arrays import Array, Floats, row_blocks
 
 
 def distinct_rows(vectors: Floats) -> tuple[Array, Array]:
     """The first row with each distinct vector, and for every row its place among those."""
-    rows = pa.Array.from_buffers(pa.binary(4 * vectors.shape[1]), len(vectors), [None, pa.py_buffer(vectors)])
+    # Arrow cannot tell apart more than 2 GB of rows, so it sees a 128-bit hash of each.
+    factors = np.random.default_rng(0).integers(0, 2**64, (2, vectors.shape[1]), np.uint64)
+    hashes = np.empty((len(vectors), 2), np.uint64)
+    for block in row_blocks(*vectors.shape):
+        hashes[block] = np.einsum("ij,kj->ik", vectors[block].view(np.uint32).astype(np.uint64), factors)
+    rows = pa.Array.from_buffers(pa.binary(16), len(vectors), [None, pa.py_buffer(hashes)])
     copies = rows.dictionary_encode().indices.to_numpy()
     return np.unique(copies, return_index=True)[1], copies
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from explorer.errors import require_choice, require_number
 from explorer.progress import Progress, silent
 from explorer.search.analogy import Plane, plane
 from explorer.search.expression import Query, parse
-from explorer.search.neighbours import Neighbour, Neighbours, search
+from explorer.search.neighbours import METHODS, METRICS, Neighbour, Neighbours, search
 
 if TYPE_CHECKING:
     from explorer.space import Space
 
 ANALOGY_ANSWERS = 10
+MOST_RESULTS = 500
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class SearchOptions:
     metric: str = "cosine"
     method: str = "3cosadd"
     exclude_inputs: bool = True
+
+    def __post_init__(self) -> None:
+        require_number("k", self.k, 1, MOST_RESULTS, whole=True)
+        require_choice("metric", self.metric, METRICS)
+        require_choice("method", self.method, METHODS)
 
 
 @dataclass(frozen=True)

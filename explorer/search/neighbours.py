@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 METRICS = ("cosine", "dot", "euclidean")
 METHODS = ("3cosadd", "3cosmul")
 COSMUL_EPSILON = 1e-6
+# Below this many values the vectors sit in the processor's cache, and a sketch of them saves nothing.
+SKETCHED_VALUES = 1 << 23
 FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 
 
@@ -50,8 +52,15 @@ class Answer:
 
 
 def search(
-    space: Space, query: str | Query | ArrayLike, k: int = 10, *, metric: str = "cosine", method: str = "3cosadd"
+    space: Space,
+    query: str | Query | ArrayLike,
+    k: int = 10,
+    *,
+    metric: str = "cosine",
+    method: str = "3cosadd",
+    once: bool = False,
 ) -> Answer:
+    """`once` says that no other search will follow, so a sketch would not repay its making."""
     method = str(method).lower()
     require_number("k", k, 1, 2**31, whole=True)
     require_choice("metric", metric, METRICS)
@@ -68,12 +77,8 @@ def search(
     with np.errstate(all="ignore"):
         if method == "3cosmul":
             rows, scores = _best(_cosine_products(space, query, metric), wanted)
-        elif metric == "euclidean":
-            rows, scores = _nearest(space, point, wanted)
-        elif metric == "dot":
-            rows, scores = _best(np.where(np.isnan(space.norms), np.nan, space.working @ point), wanted)
         else:
-            rows, scores = _best(_cosines(space, point), wanted)
+            rows, scores = _exact_best(space, point, metric, wanted, once)
     labels = space.labels.take(rows)
     return Answer(query, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
 
@@ -118,18 +123,42 @@ def _cosine_products(space: Space, query: Query, metric: str) -> Floats:
     return added / (subtracted + COSMUL_EPSILON)
 
 
-def _nearest(space: Space, point: Floats, wanted: int) -> tuple[Array, Array]:
-    """Euclidean neighbours. The quick formula cancels badly for close rows, so it only draws up a shortlist."""
-    length = np.linalg.norm(point)
-    estimates = space.norms**2 - 2 * (space.working @ point) + length**2
-    error = (space.dims + 4) * FLOAT32_EPSILON * (space.norms + length) ** 2
-    _, ceilings = _best(-(estimates + error), wanted)
-    shortlist = np.flatnonzero(estimates - error <= -ceilings.min(initial=0))
-    distances = np.empty(len(shortlist))
-    for block in row_blocks(len(shortlist), space.dims):
-        distances[block] = np.linalg.norm(space.working[shortlist[block]] - point.astype(np.float64), axis=1)
-    order = np.argsort(distances, kind="stable")[:wanted]
-    return shortlist[order], distances[order]
+def _exact_best(space: Space, point: Floats, metric: str, wanted: int, once: bool) -> tuple[Array, Array]:
+    """A quick pass puts a ceiling on every row's score. Only rows whose ceiling reaches the best are scored."""
+    target = point.astype(np.float64)
+    ceilings = _ceilings(space, target, metric, once)
+    likeliest, _ = _best(ceilings, wanted)
+    rows = np.flatnonzero(ceilings >= _scores(space, likeliest, target, metric).min(initial=np.inf))
+    scores = _scores(space, rows, target, metric)
+    order = np.argsort(-scores, kind="stable")[:wanted]
+    return rows[order], np.sqrt(np.abs(scores[order])) if metric == "euclidean" else scores[order]
+
+
+def _ceilings(space: Space, target: Array, metric: str, once: bool) -> Array:
+    length = np.linalg.norm(target)
+    direction = (target / (length or 1)).astype(np.float32)
+    # More than float32 can lose in a sum of this many products, and in the lengths.
+    rounding = 2 * (space.dims + 8) * FLOAT32_EPSILON
+    if once or space.working.size < SKETCHED_VALUES:
+        cosines: Array = space.working @ direction / space.norms + np.float32(rounding)
+    else:
+        cosines = space.sketch.ceilings(direction, rounding)
+    if metric == "cosine":
+        return cosines
+    norms = space.norms.astype(np.float64)
+    dots = cosines * norms * length
+    return dots if metric == "dot" else 2 * dots - (norms**2 + length**2) * (1 - rounding)
+
+
+def _scores(space: Space, rows: Array, target: Array, metric: str) -> Array:
+    """In float64, and higher for nearer. Unlike a matrix product, these sums round identical rows alike."""
+    scores = np.empty(len(rows))
+    for block in row_blocks(len(rows), space.dims):
+        vectors: Array = space.working[rows[block]].astype(np.float64)
+        scores[block] = (-np.square(vectors - target) if metric == "euclidean" else vectors * target).sum(axis=1)
+        if metric == "cosine":
+            scores[block] /= np.linalg.norm(vectors, axis=1) * np.linalg.norm(target)
+    return scores
 
 
 def _best(scores: Array, wanted: int) -> tuple[Array, Array]:

@@ -13,8 +13,9 @@ import numpy as np
 
 from explorer.arrays import Array
 from explorer.errors import InputError, visible
+from explorer.impostors import refuse_impostor
 from explorer.progress import Progress, Status
-from explorer.streams import PathLike, open_source
+from explorer.streams import PathLike, after_last, open_source
 from explorer.threads import map_ahead
 from explorer.training import tokens
 
@@ -43,11 +44,12 @@ def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progres
     numbering.update(zip(NOT_WORDS, itertools.count()))
     counts, at_line_start = np.zeros(0, np.int64), True
     with tempfile.TemporaryFile() as spool:
-        with open_source(path) as source:
-            source.refuse_impostor()
+        with open_source(path, bounded=False) as source:
+            refuse_impostor(source.head)
             if b"\0" in source.head:
-                raise InputError("it is not text. Choose a plain or gzipped text file.")
-            for block in map_ahead(partial(tokens.split, tokenised=tokenised), source.blocks(b"\n\r \t"), threads):
+                raise InputError("it is not text. Choose a text file: plain, or packed with gzip, bzip2 or xz.")
+            pieces = source.blocks(after_last(b"\n\r \t"))
+            for block in map_ahead(partial(tokens.split, tokenised=tokenised), pieces, threads):
                 numbers = np.fromiter(map(numbering.__getitem__, block.words), np.int32, len(block.words))
                 if len(counts) < len(numbering):
                     counts = np.pad(counts, (0, len(numbering)))
@@ -56,7 +58,7 @@ def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progres
                 sequence = _without_empty_lines(sequence[sequence != NOTHING], at_line_start)
                 at_line_start = sequence[-1] == BREAK if len(sequence) else at_line_start
                 spool.write(sequence.data)
-                progress(Status(f"Counting the words in {visible(source.path.name)}", source.fraction_read))
+                progress(Status(f"Counting the words in {visible(source.place.name)}", source.fraction_read))
         counts[: len(NOT_WORDS)] = 0
         yield Corpus(list(numbering), counts[: len(numbering)], max(spool.tell() // 4 - int(at_line_start), 0), spool)
 

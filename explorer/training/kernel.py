@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from explorer.arrays import Array, Floats
-from explorer.training.lanes import WIDTH, aligned_rows, larger, load, prefetch, smaller, spread, store, total
+from explorer.lanes import WIDTH, aligned_rows, larger, load, prefetch, smaller, spread, store, total
 
 # Targets are taken six at a time, which fills the registers and is exactly a word with its usual five negatives.
 GROUP = 6

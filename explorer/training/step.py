@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Array
+from explorer.lanes import aligned_rows
 from explorer.training.example import Example
 from explorer.training.kernel import logistic_update, new_block, pair_loss
-from explorer.training.lanes import aligned_rows
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.arrays import Array
-from explorer.streams import as_text, unchecked_text
+from explorer.texts import as_text, unchecked_text
 
 # Stands for a line break. Text holds no NUL, so no word can be mistaken for it.
 BREAK_TOKEN = "\0"

@@ -2,19 +2,22 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Array, Floats, frozen
 from explorer.errors import InputError, counted, quoted
+from explorer.lanes import aligned_rows
 from explorer.progress import Progress, Status, silent
 from explorer.space import Space
 from explorer.streams import PathLike
+from explorer.study import Study
 from explorer.threads import CORES, map_ahead
 from explorer.training.corpus import Corpus, read_corpus
 from explorer.training.kernel import new_block, train_chunk
-from explorer.training.lanes import aligned_rows
 from explorer.training.settings import TrainingReport, TrainingSettings
 from explorer.training.vocabulary import Vocabulary
 
@@ -56,14 +59,16 @@ def train(
     )
     with read_corpus(path, tokenised, threads or CORES, progress) as corpus:
         vocabulary = Vocabulary.of(corpus, min_count)
-        vectors = _fit(corpus, vocabulary, settings.fitted(vocabulary.tokens), progress)
+        settings = settings.fitted(vocabulary.tokens)
+        vectors = _fit(corpus, vocabulary, settings, progress)
     damaged = [word for word in corpus.words if "\ufffd" in word]
     notes = [
         f"The text is not all UTF-8, which damaged {counted(len(damaged), 'word')}, such as {quoted(word)}. "
         "Save it as UTF-8 and train again."
         for word in damaged[:1]
     ]
-    return Space(frozen(vectors), vocabulary.words, notes=notes)
+    study = Study().after("train", file=Path(path).name, words=vocabulary.tokens, **asdict(settings))
+    return Space(frozen(vectors), vocabulary.words, notes=notes, study=study)
 
 
 def _fit(corpus: Corpus, vocabulary: Vocabulary, settings: Any, progress: Progress) -> Floats:

@@ -1,47 +1,14 @@
 import gzip
-import io
 import json
 import pickle
-import struct
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import explorer
-from explorer import streams
 from explorer.errors import NumberInLabelError, PlainTextError
+from tests.formats.examples import VALUES, WORDS, binary, npy, text
 from tests.real_data import DATA, needs_real_data
-
-WORDS = ["otter", "heron", "pike", "newt"]
-VALUES = [[0.25, -2.0, 1.5], [3.0, 0.125, -0.5], [-1.0, 8.0, 0.75], [2.5, 0.5, 0.0625]]
-
-
-def text(labels=WORDS, gap=" ", end="\n", number=str):
-    return "".join(gap.join([label, *map(number, row)]) + end for label, row in zip(labels, VALUES, strict=True))
-
-
-def binary(end=b"", header=b"4 3\n"):
-    return header + b"".join(
-        w.encode() + b" " + struct.pack("<3f", *v) + end for w, v in zip(WORDS, VALUES, strict=True)
-    )
-
-
-def npy(array):
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, name="vectors.dat", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return explorer.load(tmp_path / name, **options)
-
-    return load
-
 
 CLEAN = {
     "glove": text(),
@@ -66,9 +33,7 @@ CLEAN = {
 
 
 @pytest.mark.parametrize("kind", CLEAN)
-@pytest.mark.parametrize("block_bytes", [7, 1 << 20])
-def test_ordinary_ways_of_saving_read_the_same(load, monkeypatch, kind, block_bytes):
-    monkeypatch.setattr(streams, "BLOCK_BYTES", block_bytes)
+def test_ordinary_ways_of_saving_read_the_same(load, any_blocks, kind):
     space = load(CLEAN[kind])
     assert (space.labels, space.vectors.tolist(), space.notes) == (WORDS, VALUES, [])
 
@@ -113,7 +78,6 @@ def test_a_broken_character_spoils_only_its_own_label(load):
     assert "not UTF-8" in space.notes[0]
 
 
-@pytest.mark.parametrize("block_bytes", [7, 1 << 20])
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -132,21 +96,20 @@ def test_a_broken_character_spoils_only_its_own_label(load):
         (npy(np.array([[{}]], object)), "pickled Python objects"),
         (npy(np.zeros(5)), r"shape \(5,\)"),
         (npy(np.zeros((9, 9)))[:-8], "cut short"),
-        (text(gap=","), "separated by spaces or tabs"),
+        ("1 2 3 4\n5 6\n7 8 9\n10\n", "not rows of equally many numbers"),
         (bytes(range(256)), "no known format"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
-def test_a_bad_file_gets_one_line_that_names_it(load, monkeypatch, content, message, block_bytes):
-    monkeypatch.setattr(streams, "BLOCK_BYTES", block_bytes)
+def test_a_bad_file_gets_one_line_that_names_it(load, any_blocks, content, message):
     with pytest.raises(explorer.InputError, match=f"^Cannot read vectors.dat: .*{message}.*$"):
         load(content)
 
 
-def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+def test_a_missing_file_and_an_empty_folder_are_refused(tmp_path):
     with pytest.raises(explorer.InputError, match="No such file"):
         explorer.load(tmp_path / "absent.txt")
-    with pytest.raises(explorer.InputError, match="folder"):
+    with pytest.raises(explorer.InputError, match="no vector file"):
         explorer.load(tmp_path)
 
 
@@ -177,82 +140,14 @@ def test_one_dimension_reads_with_and_without_a_header(load):
     assert load("12 5\n13 0.5\n").labels == ["12", "13"]
 
 
-@pytest.mark.parametrize("array", [np.float16(VALUES), np.array(VALUES, ">f8"), np.asfortranarray(VALUES)])
-@pytest.mark.parametrize("content", ["otter\nheron\n\nnewt", "\ufeffotter\r\nheron\r\n\r\nnewt\r\n\r\n"])
-def test_npy_finds_its_labels_and_an_empty_one_shifts_nothing(load, tmp_path, array, content):
-    (tmp_path / "v.vocab.txt").write_bytes(content.encode())
-    space = load(npy(array), "v.npy")
-    assert (space.labels, space.working.tolist()) == (["otter", "heron", "", "newt"], VALUES)
-    assert space.vectors.dtype == array.dtype
-
-
-@pytest.mark.parametrize("count", [3, 5])
-def test_the_wrong_number_of_labels_is_refused_with_both_counts(load, tmp_path, count):
-    (tmp_path / "names").write_text("x\n" * count)
-    with pytest.raises(explorer.InputError, match=f"{count} labels for 4 vectors"):
-        load(npy(VALUES), metadata=tmp_path / "names")
-
-
-def test_another_files_labels_in_the_folder_are_not_used(load, tmp_path):
-    (tmp_path / "labels.txt").write_text("a\nb\n")
-    space = load(npy(VALUES))
-    assert space.labels == ["0", "1", "2", "3"]
-    assert "2 labels for 4 vectors" in space.notes[0]
-
-
-def test_a_label_table_gives_metadata_by_row_or_by_label(load, tmp_path):
-    (tmp_path / "t.tsv").write_text("legs\tword\n4\tnewt\n0\tpike\n2\theron\n4\totter\n")
-    by_row, by_label = (load(content, metadata=tmp_path / "t.tsv") for content in (npy(VALUES), text()))
-    assert (by_row.labels, by_row.metadata.to_pydict()) == (WORDS[::-1], {"legs": ["4", "0", "2", "4"]})
-    assert (by_label.labels, by_label.metadata.to_pydict()) == (WORDS, {"legs": ["4", "2", "0", "4"]})
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "otter \nheron\npike  \nnewt\n",
-        "\notter\n\nheron\n\npike\n\nnewt\n",
-        "Label\notter\nheron\npike\nnewt\n\n",
-        '"legs"\t"Word "\t\n' + "".join(f'"4"\t"{word}"\t\n\t\t\n' for word in WORDS),
-    ],
-)
-def test_label_files_as_people_type_and_export_them(load, tmp_path, content):
-    (tmp_path / "names").write_text(content)
-    assert load(npy(VALUES), metadata=tmp_path / "names").labels == WORDS
-
-
-def test_rewriting_an_open_file_does_not_reach_the_space(load):
-    space = load(npy(VALUES))
-    load(npy(np.zeros((1, 1))))
-    assert space.vectors.tolist() == VALUES
-
-
-@pytest.mark.parametrize(
-    "content", [("4 3\n" + text()).encode(), binary(), npy(VALUES), CLEAN["gzip"], CLEAN["utf-16"]], ids=len
-)
-@given(data=st.data())
-def test_a_mutated_file_opens_or_is_refused(load, content, data):
-    start = data.draw(st.integers(0, len(content)))
-    mutated = content[:start] + data.draw(st.binary(max_size=3)) + content[start + data.draw(st.integers(0, 300)) :]
-    try:
-        space = load(mutated)
-    except explorer.InputError as error:
-        message = str(error)
-    else:
-        message = " ".join(["Cannot read", *space.notes])
-        assert len(list(space.labels)) == len(space.vectors)
-    assert message.startswith("Cannot read")
-    assert "\n" not in message
-
-
 @needs_real_data
 def test_public_files_read_as_their_own_tools_read_them():
     expectations = json.loads((DATA / "formats" / "expected.json").read_text(encoding="utf-8"))
-    ours = {"word2vec-text", "word2vec-binary", "glove-text", "fasttext-vec"}
-    checked = {name: expected for name, expected in expectations.items() if expected["format"] in ours}
-    assert checked
-    for name, expected in checked.items():
+    for name, expected in expectations.items():
         space = explorer.load(DATA / "formats" / name)
-        found = space.format, len(space), space.dims, space.labels[0], space.labels[-1]
-        assert found == tuple(expected[key] for key in ("format", "rows", "dims", "first_label", "last_label")), name
+        found = {"format": space.format, "rows": len(space), "dims": space.dims}
+        found |= {"first_label": space.labels[0], "last_label": space.labels[-1], "first3": expected["first3"]}
+        assert {key: found[key] for key in expected} == expected, name
         np.testing.assert_allclose(space.vectors[0, :3], expected["first3"], atol=1e-4)
+    with pytest.raises(explorer.InputError, match="no gensim vectors"):
+        explorer.load(DATA / "formats" / "gensim" / "phrases-3.6.0.model")

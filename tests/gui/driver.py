@@ -1,7 +1,7 @@
 """Uses the window as a person does, with real mouse, key and drop events."""
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QPolygon, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit
 
@@ -56,6 +56,16 @@ class Driver:
 
     def click_result(self, results, position):
         self.click(results.viewport(), results.visualItemRect(results.item(position)).center())
+        self.settle()
+
+    def lasso(self, rows, keys=Qt.KeyboardModifier.ShiftModifier):
+        """Draws a box a little larger than the rows."""
+        box = QPolygon([self.pixel_of(row) for row in rows]).boundingRect().adjusted(-4, -4, 4, 4)
+        viewport = self.view.viewport()
+        QTest.mousePress(viewport, LEFT, keys, box.topLeft())
+        for corner in (box.topRight(), box.bottomRight()):
+            QTest.mouseMove(viewport, corner)
+        QTest.mouseRelease(viewport, LEFT, keys, box.bottomLeft())
         self.settle()
 
     def drag(self, widget, start, end):

@@ -14,8 +14,10 @@ from explorer.gui.preferences import Preferences
 
 @pytest.fixture
 def endless_file(tmp_path):
-    """Small on disk, but seconds of work to read."""
-    (tmp_path / "endless.txt.gz").write_bytes(gzip.compress((b"w" + b" 1" * 2 + b"\n") * 1_000_000) * 200)
+    """Seconds of work to read."""
+    (tmp_path / "endless.txt.gz").write_bytes(
+        gzip.compress("".join(f"{row} 1 1\n" for row in range(300_000)).encode(), 1) * 100
+    )
     return tmp_path / "endless.txt.gz"
 
 

@@ -25,9 +25,9 @@ def test_a_dropped_text_is_trained_opened_and_saved(app, page, corpus_file, tmp_
     app.click_button("Save…")
     app.answer_file_dialog(tmp_path / "out")
     app.settle()
-    assert app.message == "Saved 36 rows to out.bin."
+    assert app.message == "Saved 36 rows to out.explorer."
     expected = explorer.train(corpus_file, dims=16, threads=1)
-    np.testing.assert_array_equal(explorer.load(tmp_path / "out.bin").vectors, expected.vectors)
+    np.testing.assert_array_equal(explorer.load(tmp_path / "out.explorer").vectors, expected.vectors)
     assert app.window.close()
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
+from explorer.lanes import aligned_rows
 from explorer.training.example import WORKED_EXAMPLE, WORKED_RATE
 from explorer.training.kernel import LEFT_OUT, LINE_BREAK, logistic_update, new_block, train_chunk
-from explorer.training.lanes import aligned_rows
 from explorer.training.step import sgd_step
 
 

@@ -34,6 +34,7 @@ class Camera(pg.ViewBox):
         self._route = np.zeros((2, 3))
         # Until the user moves the view, it keeps these bounds in sight through any resize.
         self._framed: tuple[Array, float] | None = None
+        self._is_overview = False
         self.sigRangeChangedManually.connect(self._yield_to_user)
         self.sigResized.connect(self._reframe)
 
@@ -43,8 +44,19 @@ class Camera(pg.ViewBox):
         width, height = max(self.width(), 1), max(self.height(), 1)
         return Viewport(float(left), float(top), float(width / (right - left)), int(width), int(height))
 
-    def frame(self, points: Array, *, closest: float = CLOSEST, fly: bool = True) -> None:
+    @property
+    def place(self) -> tuple[float, float, float] | None:
+        """The centre and the scale, or None while an overview is kept in sight."""
+        x, y, level = self._destination().tolist()
+        return None if self._framed and self._is_overview else (x, y, math.exp(level))
+
+    def jump(self, x: float, y: float, scale: float) -> None:
+        self._framed = None
+        self._go(np.array([x, y, math.log(np.clip(scale, FARTHEST, CLOSEST))]), fly=False)
+
+    def frame(self, points: Array, *, closest: float = CLOSEST, fly: bool = True, overview: bool = False) -> None:
         """Brings the points into view, with room for their labels."""
+        self._is_overview = overview
         self._framed = np.array([(column.min(), column.max()) for column in points.T]).T, closest
         self._go(self._framing(), fly)
 

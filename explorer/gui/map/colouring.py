@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from explorer.arrays import Array
+from explorer.arrays import Array, frozen
 from explorer.gui.state import State
 from explorer.gui.theme import Theme
 from explorer.gui.widgets import label, row
@@ -40,6 +40,15 @@ def palette(colouring: str, theme: Theme, strength: float = 1) -> Array:
         )
     canvas, unknown = _channels((theme.canvas, theme.faint))
     return canvas + (np.vstack([unknown, colours]) - canvas) * strength
+
+
+def within(numbers: Array, selection: Array | None) -> Array:
+    """Colour numbers in which every row outside the selection has the grey of a row with no value."""
+    if selection is None:
+        return numbers
+    shown = np.zeros_like(numbers)
+    shown[selection] = numbers[selection]
+    return frozen(shown)
 
 
 def _channels(colours: tuple[str, ...]) -> Array:

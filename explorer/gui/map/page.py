@@ -1,11 +1,13 @@
 """The map with its bar, its floating cards and the tools beside it."""
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget, QWidget
 
 from explorer.formats.spreadsheet import as_table
 from explorer.gui.map.colouring import Legend
+from explorer.gui.map.selection_card import SelectionCard
 from explorer.gui.map.top_bar import TopBar
 from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
@@ -30,12 +32,15 @@ class MapPage(QWidget):
         self.setFocusProxy(self.view)
         self.invitation = self._invitation(commands)
         zoom = framed(
-            column(*(action_button(commands[name]) for name in ("plus", "minus", "fit")), margin=2, spacing=0), "card"
+            column(*(action_button(commands[name]) for name in ("lasso", "plus", "minus", "fit")), margin=2, spacing=0),
+            "card",
         )
         cards = QGridLayout(self.view)
         cards.setContentsMargins(12, 12, 12, 12)
         cards.addWidget(Legend(self._state), 0, 0, Align.AlignBottom | Align.AlignLeft)
-        cards.addWidget(zoom, 0, 0, Align.AlignBottom | Align.AlignRight)
+        self.selection: SelectionCard = SelectionCard(self._state, commands)
+        corner = row(column(STRETCH, self.selection), zoom)
+        cards.addLayout(corner, 0, 0, Align.AlignBottom | Align.AlignRight)
         cards.addWidget(self.invitation, 0, 0, Align.AlignCenter)
         self._compiling = framed(column(label(COMPILING), margin=20), "card")
         cards.addWidget(self._compiling, 0, 0, Align.AlignCenter)
@@ -78,13 +83,17 @@ class MapPage(QWidget):
         if finding := self._state.focus:
             QGuiApplication.clipboard().setText(as_table(finding.results))
 
+    def select_results(self) -> None:
+        if finding := self._state.focus:
+            self._state.select(np.unique([*finding.query.rows, *(found.row for found in finding.results)]))
+
     def _invitation(self, commands: dict[str, QAction]) -> QWidget:
         choices = row(
             button("Open a file…", commands["open"].trigger, role="primary"),
             button("Open the sample", commands["sample"].trigger),
             STRETCH,
         )
-        kinds = label("word2vec, GloVe, fastText .vec or .npy vectors, or a text to train on.", "muted")
+        kinds = label("Vectors, a model, a table, a TensorBoard log, a project, or a text to train on.", "muted")
         return framed(column(label("Drop a file here", "strong"), kinds, choices, margin=20), "card")
 
     def _explain_wait(self) -> None:

@@ -80,6 +80,9 @@ class TopBar(QFrame):
         )
         for signal in (self._state.spaces_changed, self._state.layout_changed):
             signal.connect(self._refresh)
+        self._state.colouring_changed.connect(
+            lambda: self.colouring.setCurrentIndex(self.colouring.findData(self._state.colouring))
+        )
         self._state.focus_changed.connect(self._show_query)
         self._refresh()
 

@@ -13,7 +13,8 @@ from explorer.drawing.viewport import blend
 from explorer.gui.banner import notice_of
 from explorer.gui.map.camera import Camera, animation
 from explorer.gui.map.cloud import CloudItem
-from explorer.gui.map.colouring import palette
+from explorer.gui.map.colouring import palette, within
+from explorer.gui.map.lasso import Lasso
 from explorer.gui.map.marks import LinksItem, Marks, marks_of
 from explorer.gui.map.names import Lettered, NamesItem
 from explorer.gui.plots import pass_drops_on
@@ -31,12 +32,13 @@ class MapView(pg.GraphicsView):
     def __init__(self, questions: Questions) -> None:
         super().__init__(background=questions.state.theme.canvas)
         self._questions, self._state = questions, questions.state
-        self.camera = Camera()
+        self.camera: Camera = Camera()
         self.setCentralItem(self.camera)
         self.cloud, self.links, self.names = CloudItem(), LinksItem(), NamesItem(self._obstacles)
         self.highlights = pg.ScatterPlotItem(antialias=True)
         self.highlights.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        for depth, item in enumerate((self.cloud, self.links, self.highlights, self.names)):
+        self.lasso: Lasso = Lasso(self, self._state)
+        for depth, item in enumerate((self.cloud, self.links, self.highlights, self.names, self.lasso.outline)):
             item.setZValue(depth)
             self.camera.addItem(item, ignoreBounds=True)
         self.setAccessibleName("Map")
@@ -62,8 +64,11 @@ class MapView(pg.GraphicsView):
         self._state.layout_changed.connect(self._start_glide)
         self._state.focus_changed.connect(self._show_focus)
         self._state.colouring_changed.connect(self._draw)
+        self._state.selection_changed.connect(self._draw)
         self._state.theme_changed.connect(self._draw)
         self._state.hover_changed.connect(self._show_hover)
+        self.camera.sigRangeChanged.connect(self._remember_camera)
+        self.camera.sigRangeChangedManually.connect(self._remember_camera)
 
     @property
     def is_still(self) -> bool:
@@ -71,7 +76,7 @@ class MapView(pg.GraphicsView):
 
     def show_everything(self, *, fly: bool = True) -> None:
         if self._state.current:
-            self.camera.frame(self._state.current.points, closest=2000, fly=fly)
+            self.camera.frame(self._state.current.points, closest=2000, fly=fly, overview=True)
 
     def row_at(self, position: QPointF) -> int | None:
         """What a click would choose: a marked dot, else a label, else the nearest point."""
@@ -111,7 +116,8 @@ class MapView(pg.GraphicsView):
         super().mouseMoveEvent(event)
         row = None if event.buttons() else self.row_at(event.position())
         self._state.set_hovered(row)
-        self.viewport().setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
+        if not self.lasso.is_armed:
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -140,8 +146,15 @@ class MapView(pg.GraphicsView):
     def _show_space(self) -> None:
         self.glide.stop()
         self.points = self._state.current.points if self._state.current and self._ready else None
-        self.show_everything(fly=False)
+        if self._state.current and self._state.current.camera:
+            self.camera.jump(*self._state.current.camera)
+        else:
+            self.show_everything(fly=False)
         self._draw()
+
+    def _remember_camera(self) -> None:
+        if self._state.current and self.points is not None:
+            self._state.current.camera = self.camera.place
 
     def _start_glide(self) -> None:
         if self._state.current and self.points is not None and self.points is not self._state.current.points:
@@ -188,7 +201,8 @@ class MapView(pg.GraphicsView):
             return
         marks = self.marks = marks_of(self._state.focus, theme)
         colours = palette(self._state.colouring, theme, DIMMED if marks.colours else 1)
-        self.cloud.show_points(self.points, opened.scene.colours[self._state.colouring], colours, theme.canvas)
+        numbers = within(opened.scene.colours[self._state.colouring], opened.selection)
+        self.cloud.show_points(self.points, numbers, colours, theme.canvas)
         self.links.show_links((self.points, marks, theme))
         rows = list(reversed(marks.colours))
         self.highlights.setData(

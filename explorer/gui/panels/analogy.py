@@ -1,5 +1,6 @@
 """A is to B as C is to ?, or any typed expression."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from explorer.errors import quoted, shortened
@@ -38,6 +39,8 @@ class AnalogyPanel(QWidget):
         self.results = ResultList(questions)
         self.results.setMinimumHeight(70)
         self.diagram = PlaneDiagram(self._state)
+
+        questions.options_restored.connect(self._show_options)
 
         sentence = QGridLayout()
         for line, parts in enumerate(
@@ -78,6 +81,11 @@ class AnalogyPanel(QWidget):
 
     def _ask_expression(self) -> None:
         self._questions.ask(self.expression.text(), complain=self._complain)
+
+    def _show_options(self) -> None:
+        with QSignalBlocker(self.method), QSignalBlocker(self.exclude):
+            self.method.setCurrentIndex(self.method.findData(self._questions.options.method))
+            self.exclude.setChecked(bool(self._questions.options.exclude_inputs))
 
     def _change_options(self, **changes: object) -> None:
         self._questions.change_options(self._complain, **changes)

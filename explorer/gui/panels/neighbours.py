@@ -1,16 +1,20 @@
 """One row's exact nearest neighbours."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from explorer.columns import row_texts
 from explorer.errors import shortened
 from explorer.gui.panels.hints import hints
 from explorer.gui.panels.results import ResultList
 from explorer.gui.questions import Questions
 from explorer.gui.state import NEIGHBOURS, SAMPLE
 from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, plain_tooltip, row
+from explorer.search.finding import MOST_RESULTS, SearchOptions
 
 METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
 METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
+MOST_COLUMNS = 6
 INVITATION = "Click a word on the map, or search for one, to see what lies nearest to it in the full space."
 
 
@@ -21,7 +25,7 @@ class NeighboursPanel(QWidget):
         self.title = ElidedLabel(size=1.5)
         self.caption = label(role="muted", wrap=True)
         self.distance = choice(METRICS, METRIC_TIP, lambda metric: questions.change_options(metric=metric))
-        self.count = QSpinBox(minimum=1, maximum=500, value=questions.options.k)
+        self.count = QSpinBox(minimum=1, maximum=MOST_RESULTS, value=questions.options.k)
         self.count.setKeyboardTracking(False)
         self.count.setToolTip("How many neighbours to list")
         self.count.valueChanged.connect(lambda k: questions.change_options(k=k))
@@ -31,7 +35,13 @@ class NeighboursPanel(QWidget):
         parts = self.title, self.caption, self.hints, self._controls, self.results
         self.setLayout(column(*parts, margin=12, grow=self.results))
         self._state.focus_changed.connect(self._refresh)
+        questions.options_restored.connect(lambda: self._show_options(questions.options))
         self._refresh()
+
+    def _show_options(self, options: SearchOptions) -> None:
+        with QSignalBlocker(self.distance), QSignalBlocker(self.count):
+            self.distance.setCurrentIndex(self.distance.findData(options.metric))
+            self.count.setValue(options.k)
 
     def _refresh(self) -> None:
         if self._state.tool != NEIGHBOURS:
@@ -48,5 +58,7 @@ class NeighboursPanel(QWidget):
         text = opened.space.labels[chosen]
         self.title.setText(shortened(text))
         self.title.setToolTip(plain_tooltip(shortened(text, 1000)))
+        values = row_texts(opened.space.metadata, chosen, MOST_COLUMNS)
+        cells = [f"{shortened(name, 20)}: {shortened(value, 70)}" for name, value in values.items() if value]
         facts = f"Row {chosen + 1:,} of {len(opened.space):,}, length {opened.space.norms[chosen]:.3g}"
-        self.caption.setText("\n".join([facts, *finding.query.notes]))
+        self.caption.setText("\n".join([facts, *finding.query.notes, *cells]))

@@ -1,9 +1,9 @@
 """Sixteen floats as one value inside numba code.
 
 numba's loop vectoriser cannot keep a block of sums in registers across two nested loops; written with `Lanes`,
-the training kernel can. LLVM maps the type onto whatever vector width the processor has.
+a kernel can. LLVM maps the type onto whatever vector width the processor has.
 
-numba's cache watches only the file of the cached function: after a change here, touch kernel.py.
+numba's cache watches only the file of the cached function: after a change here, touch the files that import this.
 """
 
 import operator
@@ -46,12 +46,12 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, _VECTOR)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any = _VECTOR) -> Any:
     """A pointer to `array[row, column]`, from the first three arguments."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     index = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in (1, 2)]
     pointer = cgutils.get_item_pointer(context, builder, signature.args[0], array, index)
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return builder.bitcast(pointer, kind.as_pointer())
 
 
 def _call(builder: Any, name: str, result: Any, arguments: list[Any], **options: Any) -> Any:
@@ -63,6 +63,15 @@ def _call(builder: Any, name: str, result: Any, arguments: list[Any], **options:
 def load(typing: Any, array: Any, row: Any, column: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
+
+    return Lanes(array, row, column), emit
+
+
+@intrinsic
+def load_int8(typing: Any, array: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, ir.VectorType(ir.IntType(8), WIDTH))
+        return builder.sitofp(builder.load(address, align=1), _VECTOR)
 
     return Lanes(array, row, column), emit
 

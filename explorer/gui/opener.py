@@ -1,0 +1,192 @@
+"""What becomes of a file that is opened or dropped: a space, metadata for one, a text to train on, or a question."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from explorer import scene
+from explorer.errors import (
+    InputError,
+    LooseNumbersError,
+    NoVectorsError,
+    NumberInLabelError,
+    PlainTextError,
+    quoted,
+    visible,
+)
+from explorer.formats.join import Rows, rows_of
+from explorer.formats.options import ChoiceError
+from explorer.formats.pairing import paired
+from explorer.formats.request import Request
+from explorer.formats.saving import is_project
+from explorer.gui.open_dialog import OpenDialog
+from explorer.gui.state import MAP, TRAIN, Notice, OpenSpace
+from explorer.gui.workspace import MOST_ROWS_UNASKED, Workspace
+from explorer.scene import Scene
+
+HUGE_BYTES = 1 << 30
+SUGGESTED_ROWS = 200_000
+# A text with more than this for each vector is no list of their labels.
+LONGEST_MEAN_LABEL = 2000
+FIRST_ROWS = "Open only the first rows…"
+
+
+class Opener(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._window, self.workspace, self._state = window, workspace, workspace.state
+        # When several files are dropped, one's notes must not cover another's refusal.
+        self._has_refused = False
+        self._waiting: list[Request] = []
+
+    def open_files(self, paths: list[Path]) -> None:
+        def open_each(pairs: list[tuple[Path, list[Path]]]) -> None:
+            for path, others in pairs:
+                self.open(Request(path, tuple(others)), onto=self._state.current)
+
+        paths = [path.expanduser().absolute() for path in paths]
+        if len(paths) == 1:
+            open_each([(paths[0], [])])
+        else:
+            self.workspace.loading.submit(partial(paired, paths), open_each, self._refuse, "Looking at the files")
+
+    def open(self, request: Request, onto: OpenSpace | None = None) -> None:
+        """If the file turns out to hold no vectors, it is joined to `onto`."""
+        self._has_refused = False
+        name, size = visible(request.path.name), _size(request.path)
+        notice = None
+        if size >= HUGE_BYTES and not request.options.first_rows:
+            notice = Notice(
+                f"{name} is {size / 1e9:.1f} GB.", offers={FIRST_ROWS: partial(self._stop_and_ask, request)}
+            )
+        self._state.noticed.emit(notice)
+        job = partial(scene.file_scene, request, may_be_metadata=onto is not None and not request.metadata)
+        self.workspace.loading.submit(
+            job, partial(self._show, request), partial(self._decide, request, onto), f"Opening {name}"
+        )
+
+    def ask(self, request: Request) -> None:
+        """One file at a time, though several were dropped."""
+        self._waiting.append(request)
+        if len(self._waiting) == 1:
+            self._ask_next()
+
+    def _ask_next(self) -> None:
+        if self._waiting:
+            dialog = OpenDialog(self._window, self.workspace, self._waiting[0], self.open)
+            dialog.finished.connect(self._finish_asking)
+            dialog.open()
+
+    def _finish_asking(self) -> None:
+        del self._waiting[0]
+        self._ask_next()
+
+    def _stop_and_ask(self, request: Request) -> None:
+        self.workspace.loading.cancel()
+        self.ask(request.with_options(first_rows=SUGGESTED_ROWS))
+
+    def _show(self, request: Request, result: Scene) -> None:
+        parts = filter(None, (request.path.name, request.options.member, request.options.tensor))
+        origin = request.path, request.options.member, request.options.tensor
+        opened = OpenSpace(visible(": ".join(parts)), result, origin, request)
+        # Saving some of a project's rows over it would lose the rest.
+        if result.space.format == "explorer-project" and is_project(request.path) and not request.options.first_rows:
+            opened.project = request.path
+        self.workspace.preferences.remember_file(request)
+        self._state.set_page(MAP)
+        self.workspace.add(opened)
+        offers: dict[str, Callable[[], object]] = {}
+        if result.has_alternatives:
+            offers["Change…"] = partial(self.ask, request)
+        if len(result.space) > MOST_ROWS_UNASKED:
+            offers[FIRST_ROWS] = partial(self._stop_and_ask, request)
+        if not self._has_refused:
+            self.workspace.tell_about(opened, **offers)
+
+    def _decide(self, request: Request, onto: OpenSpace | None, error: Exception) -> None:
+        target = onto if onto in self._state.spaces and not request.metadata else None
+        if isinstance(error, ChoiceError):
+            self.ask(request)
+        elif isinstance(error, NumberInLabelError):
+            retry = partial(self.open, request.with_options(numbers_in_labels=True))
+            self._refuse(error, **{"Open with numbers in labels": retry})
+        elif isinstance(error, PlainTextError):
+            if target and target.space.is_numbered and _size(request.path) < LONGEST_MEAN_LABEL * len(target.space):
+                self._join(target, request.path, lambda error: self._offer_training(request.path))
+            else:
+                self._offer_training(request.path)
+        elif isinstance(error, LooseNumbersError):
+            as_vectors = partial(self.open, request)
+            if target:
+                self._join(target, request.path, lambda error: as_vectors(), as_vectors)
+            else:
+                as_vectors()
+        elif isinstance(error, NoVectorsError) and target:
+            cause = f"{visible(request.path.name)} holds no vectors, and does not fit {quoted(target.name)}."
+            self._join(target, request.path, lambda error: self._refuse(InputError(f"{cause} {error}")))
+        else:
+            self._refuse(error)
+
+    def _join(
+        self,
+        opened: OpenSpace,
+        path: Path,
+        failed: Callable[[Exception], object],
+        as_vectors: Callable[[], object] | None = None,
+    ) -> None:
+        before, edits = opened.scene, opened.edits
+
+        def apply(result: tuple[Rows, list[str]]) -> None:
+            rows, (summary, *notes) = result
+            job = partial(scene.joined_scene, before, rows, path, notes)
+            self.workspace.preparing.submit(job, partial(finish, " ".join([summary, *notes])), failed, "Joining")
+
+        def finish(text: str, after: Scene) -> None:
+            # Another table got there first, so this one is joined to the result of that.
+            if opened.scene is not before:
+                self._join(opened, path, failed, as_vectors)
+                return
+            self._replace_scene(opened, after)
+            offers: dict[str, Callable[[], object]] = {"Undo": undo}
+            if as_vectors:
+                offers["Open as vectors instead"] = partial(undo, as_vectors)
+            self._state.noticed.emit(Notice(text, offers=offers))
+
+        def undo(then: Callable[[], object] = lambda: None) -> None:
+            # With no other change since, the space is as saved as it was.
+            if opened.edits == edits + 1 and opened.saved_edits == edits:
+                opened.saved_edits = edits + 2
+            self._replace_scene(opened, before)
+            then()
+
+        job = partial(scene.joined_rows, rows_of(before.space), path)
+        self.workspace.loading.submit(job, apply, failed, f"Joining {visible(path.name)}")
+
+    def _replace_scene(self, opened: OpenSpace, new: Scene) -> None:
+        if opened not in self._state.spaces:
+            return
+        # They quote the labels.
+        if new.space.is_numbered != opened.space.is_numbered:
+            opened.findings = {}
+        opened.scene = new
+        self._state.mark_edited(opened)
+        self._state.set_page(MAP)
+        self._state.switch_to(opened)
+
+    def _offer_training(self, path: Path) -> None:
+        self._state.set_page(TRAIN)
+        self.workspace.corpus_offered.emit(path)
+
+    def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:
+        self._has_refused = True
+        self.workspace.complain(error, **offers)
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
