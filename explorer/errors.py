@@ -35,7 +35,7 @@ def visible(text: str) -> str:
 
 
 def shortened(text: str, length: int = QUOTED_LENGTH) -> str:
-    return visible(text[:length]) + ("…" if len(text) > length else "")
+    return visible(f"{text[:length]}…" if len(text) > length else text)
 
 
 def quoted(text: str) -> str:

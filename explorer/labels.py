@@ -1,6 +1,7 @@
 """The labels of a space: a sequence of text that can be searched without a Python object for each row."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, overload
 
@@ -24,6 +25,15 @@ def _fold(texts: pa.Array) -> pa.Array:
 def fold(text: str) -> str:
     """The text without differences of case or of Unicode spelling."""
     return text.lower() if text.isascii() else _fold(pa.array([text]))[0].as_py()
+
+
+def _as_arrow(texts: list[Any]) -> pa.Array:
+    if set(map(type, texts)) == {str}:
+        # A lone surrogate is the one thing that Arrow refuses.
+        with suppress(UnicodeError):
+            return pa.array(texts, pa.large_string())
+    raw = (text if isinstance(text, bytes) else str(text).encode(errors="replace") for text in texts)
+    return pa.array([text.decode(errors="replace") for text in raw], pa.large_string())
 
 
 class _Finder:
@@ -67,8 +77,7 @@ class Labels(Sequence[str]):
         if isinstance(texts, pa.Array):
             self.arrow = texts.cast(pa.large_string()).fill_null("")
         else:
-            raw = (text if isinstance(text, bytes) else str(text).encode(errors="replace") for text in texts)
-            self.arrow = pa.array([text.decode(errors="replace") for text in raw], pa.large_string())
+            self.arrow = _as_arrow(list(texts))
 
     def __len__(self) -> int:
         return len(self.arrow)

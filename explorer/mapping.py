@@ -68,30 +68,37 @@ def file_behind(data: Any) -> MappedFile | None:
 
 
 class Store:
-    """Bytes that arrive piece by piece. Nothing is set aside for them, so a lying header allocates nothing."""
+    """Bytes that arrive piece by piece.
+
+    Memory that is set aside at once fills several times faster. `room` is for that, and must come from the real size
+    of a file: never from a header, which can lie.
+    """
 
     # A worker sets this. The bytes then go straight to a file there, which the window maps without a second copy.
     folder: Path | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, room: int = 0) -> None:
         self.size = 0
-        self._memory = bytearray()
+        self._memory = np.empty(0 if self.folder else room, np.uint8)
         self._file: IO[bytes] | None = None
         if self.folder:
             self._file = (self.folder / secrets.token_hex(8)).open("xb")
             self._abandon = weakref.finalize(self, _close_and_delete, self._file)
 
     def add(self, data: Any) -> None:
-        view = memoryview(data)
-        self.size += view.nbytes
+        added = np.frombuffer(data, np.uint8)
+        start, self.size = self.size, self.size + len(added)
         if self._file:
-            self._file.write(view)
-        else:
-            self._memory += view
+            self._file.write(added.data)
+            return
+        if self.size > len(self._memory):
+            self._memory.resize(self.size + self.size // 32, refcheck=False)
+        self._memory[start : self.size] = added
 
-    def finish(self) -> bytearray | MappedFile:
+    def finish(self) -> Any:
+        """A buffer of all that was added."""
         if not (self._file and self.size):
-            return self._memory
+            return self._memory[: self.size].data
         self._file.close()
         self._abandon.detach()
         return MappedFile.of(Path(self._file.name), temporary=True)

@@ -20,6 +20,9 @@ from explorer.threads import on_all_cores
 if TYPE_CHECKING:
     from explorer.search.sketch import Sketch
 
+# Fewer values than the first sit in the processor's cache, where a sketch of them saves nothing.
+SKETCHED_VALUES, HUGE_VALUES = 1 << 23, 1 << 28
+
 
 class Space:
     """Vectors with a label each. Immutable; a row's identity is its position, not its label."""
@@ -36,6 +39,7 @@ class Space:
     ) -> None:
         self._vectors = _checked(vectors)
         self._format, self._study = format, study or Study()
+        self._was_searched = False
         self._describe(labels, metadata, notes)
 
     def _describe(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> None:
@@ -122,6 +126,11 @@ class Space:
         on_all_cores(measure, row_blocks(len(self), self.dims))
         norms[~((norms > SHORTEST) & (norms < LONGEST))] = np.nan
         return frozen(norms)
+
+    def repays_a_sketch(self) -> bool:
+        """Asked once for each search. A huge space gives its first answer without waiting for a sketch."""
+        is_first, self._was_searched = not self._was_searched, True
+        return self._vectors.size >= SKETCHED_VALUES and not (is_first and self._vectors.size >= HUGE_VALUES)
 
     @cached_property
     def sketch(self) -> "Sketch":

@@ -62,6 +62,11 @@ class Source:
         return self._file.tell() / self._size
 
     @property
+    def room(self) -> int:
+        """Bytes that the content is sure to have."""
+        return min(self._size, self.on_disk[0].stat().st_size) if self.on_disk else 0
+
+    @property
     def is_exhausted(self) -> bool:
         return not cast(io.BufferedReader, self.stream).peek(1)
 
@@ -92,7 +97,7 @@ class Source:
             if size < mapping.SMALLEST_MAPPED_BYTES and isinstance(self.place, Path):
                 data = np.empty(size, np.uint8).data
                 return data[: cast(io.BufferedReader, self.stream).readinto(data)]
-        store = Store()
+        store = Store(min(size, self.room))
         while block := self.stream.read(min(BLOCK_BYTES, size - store.size)):
             store.add(block)
             report(self)

@@ -1,5 +1,6 @@
 """Threads for work that releases the interpreter lock: Arrow calls and `nogil` kernels."""
 
+import itertools
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,13 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int = CORES) -> Iterator[Result]:
     """`map` on threads. Unlike `Executor.map` it takes only a few items ahead, so a huge input is never all held."""
+    items = iter(items)
+    first_two = list(itertools.islice(items, 2))
+    if len(first_two) < 2:
+        yield from map(work, first_two)
+        return
+    items = itertools.chain(iter(first_two), items)
+    del first_two
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:

@@ -128,12 +128,12 @@ def first_of(format: str, vectors: Array, reading: Reading) -> Contents:
 class RowCollector:
     """Gathers rows as they are read. A header's count can be wrong, so it never decides an allocation."""
 
-    def __init__(self, dims: int, reading: Reading, dtype: Any = "<f4") -> None:
+    def __init__(self, dims: int, reading: Reading, dtype: Any = "<f4", room: int = 0) -> None:
         require_dims(dims)
         self.dims, self.dtype, self._reading = dims, np.dtype(dtype), reading
         self.is_full = False
         self._labels: list[pa.Array] = []
-        self._values = Store()
+        self._values = Store(min(room, reading.limit(room) * dims * self.dtype.itemsize))
 
     def __len__(self) -> int:
         return self._values.size // (self.dtype.itemsize * self.dims)

@@ -45,7 +45,7 @@ def word_vectors(
         _average_in(sums, text, bounds[rows.start :], buckets, shortest, longest if len(buckets) else 0)
         return rows.stop, sums
 
-    store = Store()
+    store = Store(4 * own.size)
     for done, vectors in map_ahead(compose, row_blocks(*own.shape)):
         store.add(vectors.data.cast("B"))
         progress(Status("Adding up each word's subwords", done / len(own)))

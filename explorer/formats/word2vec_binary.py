@@ -37,7 +37,7 @@ def read(source: Source, reading: Reading) -> Contents:
     header = HEADER.match(source.stream.readline())
     assert header
     promised_rows, dims = map(int, header.groups())
-    rows = RowCollector(dims, reading)
+    rows = RowCollector(dims, reading, room=source.room)
 
     # word2vec.c ends each vector with a newline and gensim does not. The last group takes an incomplete row.
     pattern = re.compile(rb"\n?+([^ ]{0,%d}+) (.{%d})|(.+)" % (LONGEST_LABEL, 4 * dims), re.DOTALL)

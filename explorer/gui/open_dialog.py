@@ -106,7 +106,8 @@ class OpenDialog(QDialog):
             for index, text in enumerate(cells):
                 self.table.setItem(position, index, QTableWidgetItem(text))
         self.table.resizeColumnsToContents()
-        self._say(found.problem or "The first rows, as they will open:", problem=bool(found.problem))
+        reason = "This file can be read in more than one way. " if choices else ""
+        self._say(found.problem or f"{reason}Its first rows, as they will open:", problem=bool(found.problem))
         self.accept_button.setEnabled(not found.problem)
         self.boxes.get(focused or next(iter(self.boxes), ""), self.accept_button).setFocus()
 

@@ -109,6 +109,7 @@ class Recovery(QObject):
     def _recover(self) -> None:
         def show(copy: _Copy, result: Scene) -> None:
             opened = OpenSpace(copy.name, result, has_new_vectors=True)
+            opened.edits = int(bool(result.space.study.selections or result.space.metadata.num_columns))
             self._found.remove(copy)
             self._copies[opened] = copy
             self._state.set_page(MAP)

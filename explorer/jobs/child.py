@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+
 from explorer.errors import InputError
 from explorer.jobs.outcomes import Cancelled, failure_from
 from explorer.jobs.transfer import receive, send
@@ -83,6 +85,8 @@ def main(folder: Path) -> None:
     try:
         while True:
             _run(jobs.get(), replies, cancelled, folder)
+            # An idle worker has no use for the hundreds of megabytes that Arrow would keep.
+            pa.default_memory_pool().release_unused()
     except BrokenPipeError:
         _leave(folder)
 

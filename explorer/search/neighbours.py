@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 METRICS = ("cosine", "dot", "euclidean")
 METHODS = ("3cosadd", "3cosmul")
 COSMUL_EPSILON = 1e-6
-# Below this many values the vectors sit in the processor's cache, and a sketch of them saves nothing.
-SKETCHED_VALUES = 1 << 23
 FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 
 
@@ -139,7 +137,7 @@ def _ceilings(space: Space, target: Array, metric: str, once: bool) -> Array:
     direction = (target / (length or 1)).astype(np.float32)
     # More than float32 can lose in a sum of this many products, and in the lengths.
     rounding = 2 * (space.dims + 8) * FLOAT32_EPSILON
-    if once or space.working.size < SKETCHED_VALUES:
+    if once or not space.repays_a_sketch():
         cosines: Array = space.working @ direction / space.norms + np.float32(rounding)
     else:
         cosines = space.sketch.ceilings(direction, rounding)

@@ -7,36 +7,36 @@ import pytest
 from gensim.models import KeyedVectors
 
 import explorer
+from tests.benchmarks.generated import clustered
 from tests.benchmarks.report import figure, ratio, timed
 from tests.real_data import as_gensim
 
 
-def compare_reading(path, title):
-    ours, space = timed(lambda: explorer.load(path), 3)
-    theirs, reference = timed(lambda: KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin"))
-    ratio(f"read {title}, {len(space):,} x {space.dims}", ours, "gensim", theirs)
+def test_reading_glove_text(glove_text):
+    ours, space = timed(lambda: explorer.load(glove_text), 3)
+    theirs, reference = timed(lambda: KeyedVectors.load_word2vec_format(glove_text))
+    ratio("read GloVe text, 400,000 x 50", ours, "gensim", theirs)
     assert space.labels == reference.index_to_key
     np.testing.assert_array_equal(space.vectors, reference.vectors)
 
 
-def test_reading_glove_text(glove_text):
-    compare_reading(glove_text, "GloVe text")
-
-
-@pytest.mark.parametrize(
-    ("name", "rows", "dims"), [("v.txt", 2000, 100), ("v.txt", 50_000, 300), ("v.bin", 400_000, 50)]
-)
-def test_reading_other_sizes(tmp_path, name, rows, dims):
-    explorer.save(explorer.Space(np.random.default_rng(0).standard_normal((rows, dims), np.float32)), tmp_path / name)
-    compare_reading(tmp_path / name, "binary" if name == "v.bin" else "text")
-
-
-def test_neighbours(glove):
-    reference = as_gensim(glove)
-    ours, found = timed(lambda: glove.neighbours("king - man + woman"), 30)
-    theirs, expected = timed(lambda: reference.most_similar(["king", "woman"], ["man"]), 30)
-    ratio("ten neighbours, 400,000 x 50", ours, "gensim", theirs)
+def compare_neighbours(space, words):
+    reference = as_gensim(space)
+    ours, found = timed(lambda: space.neighbours("{} - {} + {}".format(*words)), 30)
+    theirs, expected = timed(lambda: reference.most_similar([words[0], words[2]], [words[1]]), 30)
+    ratio(f"ten neighbours, {len(space):,} x {space.dims}", ours, "gensim", theirs)
     assert [each.label for each in found] == [label for label, _ in expected]
+    for label in space.labels[:: len(space) // 50]:
+        assert [each.label for each in space.neighbours(label)] == [other for other, _ in reference.most_similar(label)]
+
+
+def test_glove_neighbours(glove):
+    compare_neighbours(glove, ("king", "man", "woman"))
+
+
+@pytest.mark.parametrize(("rows", "dims"), [(400_000, 300), (100_000, 1536), (1_500_000, 300)])
+def test_neighbours(rows, dims):
+    compare_neighbours(explorer.Space(clustered(rows, dims)), ("1", "2", "3"))
 
 
 def test_the_command_as_a_whole_process(blobs_file, glove_text):

@@ -5,11 +5,11 @@ import time
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 import explorer
 from explorer.gui.runner import Runner
 from tests.benchmarks.report import figure, ratio, timed
+from tests.benchmarks.stalls import run_until
 from tests.real_data import DATA
 
 LAUNCH = """
@@ -27,22 +27,6 @@ def paint_and_leave(self, *arguments):
 NamesItem.paint = paint_and_leave
 main([])
 """
-
-
-def run_until(condition):
-    """Runs a real event loop, and returns the longest that it was kept from a 2 ms timer."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
-
-    def tick():
-        ticks.append(time.perf_counter())
-        if condition():
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return np.diff(ticks).max()
 
 
 def pan(widget, box):

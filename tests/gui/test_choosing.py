@@ -88,7 +88,7 @@ def test_a_table_joins_the_open_space_and_can_be_taken_back(animals, tmp_path):
     app.drop(tmp_path / "kinds.csv")
     app.settle()
     app.search("otter")
-    assert "kind: <i>mammal" in app.page.neighbours.caption.text()
+    assert [each.text() for each in app.page.neighbours.facts.lines[0]] == ["kind", "<i>mammal"]
 
 
 def test_a_few_numbers_are_metadata_if_they_fit_and_vectors_if_not(animals, tmp_path):

@@ -1,7 +1,8 @@
 """Parquet, and Arrow's own file and stream formats (Feather, and Hugging Face data sets)."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import itertools
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,11 +20,17 @@ from explorer.formats.writing import report
 from explorer.progress import Progress, Status
 from explorer.space import Space
 from explorer.streams import Source, require_bounded
+from explorer.threads import map_ahead
 
 PARQUET, ARROW_FILE, ARROW_STREAM = b"PAR1\x15", b"ARROW1\0\0", b"\xff\xff\xff\xff"
 BATCH_BYTES = 1 << 22
-PROBED_ROWS = 16
+PROBED_ROWS, FEW_ROWS = 16, 4096
+# Row groups up to this size are decoded side by side, and larger ones a batch at a time.
+GROUP_BYTES = 160 << 20
 GROUP_VALUES = 1 << 23
+
+# Each with the share of the file that has been read.
+Batches = Generator[tuple[pa.RecordBatch, float], None, None]
 
 
 def recognises(source: Source) -> bool:
@@ -34,7 +41,7 @@ def recognises(source: Source) -> bool:
 
 @contextmanager
 def open_table(source: Source, reading: Reading) -> Iterator[TableFile]:
-    def pieces(batches: Iterator[tuple[pa.RecordBatch, float | None]]) -> Iterator[Piece]:
+    def pieces(batches: Batches) -> Iterator[Piece]:
         unpacked = 0
         for batch, fraction in batches:
             batch.validate(full=True)
@@ -47,23 +54,36 @@ def open_table(source: Source, reading: Reading) -> Iterator[TableFile]:
         if source.head.startswith(PARQUET):
             from pyarrow import parquet
 
-            table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            yield TableFile("parquet", pieces(_parquet_batches(table)), rows=table.metadata.num_rows)
+            footer = parquet.read_metadata(file)
+            format, batches, rows = "parquet", _parquet_batches(file, footer), footer.num_rows
         else:
-            yield TableFile("arrow", pieces(arrow_batches(file)))
+            format, batches, rows = "arrow", arrow_batches(file), None
+        with closing(batches):
+            yield TableFile(format, pieces(batches), rows=rows, room=file.size() * 5 // 4)
 
 
-def _parquet_batches(table: Any) -> Iterator[tuple[pa.RecordBatch, float]]:
-    # The footer has each column's size, but pyarrow aborts the process if asked for one that is damaged.
-    probe = next(table.iter_batches(PROBED_ROWS, use_threads=False), None)
-    row_bytes = probe.get_total_buffer_size() // PROBED_ROWS + 1 if probe else 1
-    done, rows = 0, max(table.metadata.num_rows, 1)
-    for batch in table.iter_batches(max(BATCH_BYTES // row_bytes, PROBED_ROWS)):
+def _parquet_batches(file: pa.NativeFile, footer: Any) -> Batches:
+    from pyarrow import parquet
+
+    def read(batch_rows: int, groups: list[int] | None = None) -> Iterator[pa.RecordBatch]:
+        reader = parquet.ParquetFile(file, metadata=footer, buffer_size=1 << 20, pre_buffer=False)
+        return reader.iter_batches(batch_rows, groups, use_threads=False)
+
+    # The footer counts each column's values, but pyarrow aborts the process if asked about one that is damaged.
+    row_bytes = 1
+    if footer.num_rows > FEW_ROWS and (probe := next(read(PROBED_ROWS), None)):
+        row_bytes += probe.get_total_buffer_size() // PROBED_ROWS
+    batch_rows, groups = max(BATCH_BYTES // row_bytes, PROBED_ROWS), range(footer.num_row_groups)
+    batches = read(batch_rows)
+    if len(groups) > 1 and max(footer.row_group(group).num_rows for group in groups) * row_bytes <= GROUP_BYTES:
+        batches = itertools.chain.from_iterable(map_ahead(lambda group: list(read(batch_rows, [group])), groups))
+    done = 0
+    for batch in batches:
         done += len(batch)
-        yield batch, done / rows
+        yield batch, done / max(footer.num_rows, done, 1)
 
 
-def arrow_batches(file: pa.NativeFile) -> Iterator[tuple[pa.RecordBatch, float]]:
+def arrow_batches(file: pa.NativeFile) -> Batches:
     if file.read_at(len(ARROW_FILE), 0) == ARROW_FILE:
         reader = pa.ipc.open_file(file)
         for index in range(reader.num_record_batches):

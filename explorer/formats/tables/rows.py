@@ -37,7 +37,7 @@ def contents_of(file: TableFile, reading: Reading) -> Contents:
     pieces: Iterator[Piece] = itertools.chain([ready(first)], file.pieces)
     for values, rest, fault in map_ahead(partial(_split, names, vectors), pieces):
         if collector is None:
-            collector = RowCollector(vectors.dims, reading, values.dtype)
+            collector = RowCollector(vectors.dims, reading, values.dtype, file.room)
         if fault:
             raise InputError(f"row {len(collector) + fault.row + 1:,}{_example(rest, label_name, fault.row)} {fault}")
         collector.add(values)

@@ -22,6 +22,8 @@ class TableFile:
     # With no numbers under it, a header cannot be told from a first row.
     header_is_a_guess: bool = False
     rows: int | None = None
+    # About how many bytes its vectors take, going by the size of the file.
+    room: int = 0
 
 
 def ready(table: pa.Table) -> Piece:

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from explorer.columns import row_texts
 from explorer.errors import shortened
 from explorer.gui.panels.hints import hints
 from explorer.gui.panels.results import ResultList
+from explorer.gui.panels.row_facts import RowFacts
 from explorer.gui.questions import Questions
 from explorer.gui.state import NEIGHBOURS, SAMPLE
 from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, plain_tooltip, row
@@ -14,7 +14,6 @@ from explorer.search.finding import MOST_RESULTS, SearchOptions
 
 METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
 METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
-MOST_COLUMNS = 6
 INVITATION = "Click a word on the map, or search for one, to see what lies nearest to it in the full space."
 
 
@@ -24,6 +23,7 @@ class NeighboursPanel(QWidget):
         self._state = questions.state
         self.title = ElidedLabel(size=1.5)
         self.caption = label(role="muted", wrap=True)
+        self.facts = RowFacts()
         self.distance = choice(METRICS, METRIC_TIP, lambda metric: questions.change_options(metric=metric))
         self.count = QSpinBox(minimum=1, maximum=MOST_RESULTS, value=questions.options.k)
         self.count.setKeyboardTracking(False)
@@ -32,7 +32,7 @@ class NeighboursPanel(QWidget):
         self.results = ResultList(questions)
         self.hints = hints(questions)
         self._controls = framed(row(self.distance, label("Top", "muted"), self.count, grow=self.distance))
-        parts = self.title, self.caption, self.hints, self._controls, self.results
+        parts = self.title, self.caption, self.facts, self.hints, self._controls, self.results
         self.setLayout(column(*parts, margin=12, grow=self.results))
         self._state.focus_changed.connect(self._refresh)
         questions.options_restored.connect(lambda: self._show_options(questions.options))
@@ -51,14 +51,14 @@ class NeighboursPanel(QWidget):
         self.title.setVisible(finding is not None)
         self._controls.setVisible(finding is not None)
         self.hints.setVisible(opened is not None and opened.origin == SAMPLE and finding is None)
+        self.facts.setVisible(bool(opened and finding and opened.space.metadata.num_columns))
         if not opened or not finding:
             self.caption.setText(INVITATION)
             return
         (chosen,) = finding.query.rows
+        self.facts.show_row(opened.space, chosen)
         text = opened.space.labels[chosen]
         self.title.setText(shortened(text))
         self.title.setToolTip(plain_tooltip(shortened(text, 1000)))
-        values = row_texts(opened.space.metadata, chosen, MOST_COLUMNS)
-        cells = [f"{shortened(name, 20)}: {shortened(value, 70)}" for name, value in values.items() if value]
         facts = f"Row {chosen + 1:,} of {len(opened.space):,}, length {opened.space.norms[chosen]:.3g}"
-        self.caption.setText("\n".join([facts, *finding.query.notes, *cells]))
+        self.caption.setText("\n".join([facts, *finding.query.notes]))
