@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,3 +97,36 @@ def test_the_window_without_a_display_is_a_refusal_too():
     result = subprocess.run([sys.executable, "-m", "explorer"], env=environment, capture_output=True, text=True)
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert "no display" in result.stderr
+
+
+def test_reading_options_settle_what_a_file_leaves_open(run, tmp_path):
+    table = tmp_path / "two.csv"
+    table.write_bytes('name,town,old,new\na,Łódź,"[1.5,2,3,4]","[1.5,0,0,0,1]"\nb,Brno,"[1.5,2,3,5]","[0.5,1,0,0,0]"\n'.encode("cp1250"))
+    status, _, err = run("info", table)
+    assert status == 2
+    assert "--vector-column" in err
+    options = "--vector-column", "new", "--label-column", "town", "--encoding", "cp1250", "--first-rows", 1
+    assert run("convert", table, tmp_path / "out.parquet", *options)[0] == 0
+    space = explorer.load(tmp_path / "out.parquet")
+    assert (list(space.labels), space.vectors.tolist()) == (["Łódź"], [[1.5, 0, 0, 0, 1]])
+
+    np.savez(tmp_path / "both.npz", first=np.eye(2), second=np.eye(3))
+    assert json.loads(run("info", tmp_path / "both.npz", "--tensor", "second", "--json")[1])["rows"] == 3
+    assert json.loads(run("info", tmp_path, "--member", "out.parquet", "--json")[1])["dims"] == 5
+
+
+def test_results_selections_and_layouts_are_saved(run, blobs, blobs_file, tmp_path):
+    run("neighbours", blobs_file, "w0", "-k", 3, "-o", tmp_path / "near.csv")
+    near, expected = explorer.load(tmp_path / "near.csv"), blobs.neighbours("w0", 3)
+    assert list(near.labels) == [each.label for each in expected]
+    assert near.metadata["score"].to_pylist() == pytest.approx([each.score for each in expected])
+
+    project = tmp_path / "blobs.explorer"
+    run("project", blobs_file, "-o", project, "--epochs", 20)
+    space = explorer.load(project)
+    assert space.study.layouts["umap"].points.shape == (300, 2)
+    explorer.save(space.with_study(replace(space.study, selections={"few": np.array([2, 5])})), project)
+    run("convert", project, tmp_path / "few.bin", "--selection", "few")
+    assert list(explorer.load(tmp_path / "few.bin").labels) == ["w2", "w5"]
+    assert "“few”" in run("convert", project, tmp_path / "none.bin", "--selection", "other")[2]
+    assert run("convert", project, project, "--selection", "few")[0] == 2

@@ -97,3 +97,29 @@ def test_the_plane_keeps_true_distances_and_measures_what_is_off_it(blobs):
         hypotenuse = np.hypot(np.linalg.norm(flat.shadow - flat.inputs[row]), flat.off_plane)
         assert hypotenuse == pytest.approx(np.linalg.norm(blobs.unit(10) - blobs.unit(row)), abs=1e-5)
     assert not plane(blobs, parse("w1 - w0 + w2 + w3", blobs.labels), 10).exact
+
+
+@pytest.mark.parametrize("metric", ["cosine", "dot", "euclidean"])
+@pytest.mark.parametrize("dims", [3, 16, 50])
+def test_the_sketch_never_changes_an_answer(monkeypatch, metric, dims):
+    monkeypatch.setattr("explorer.space.SKETCHED_VALUES", 0)
+    random = np.random.default_rng(dims)
+    vectors = random.standard_normal((2003, dims)) * np.exp(3 * random.standard_normal((2003, 1)))
+    # Rows that one byte a value cannot tell apart, a dimension that dwarfs the rest, ties, and rows with no direction.
+    vectors[100:300] = vectors[0] * (1 + 1e-3 * random.standard_normal((200, dims)))
+    vectors[300:600, 0] *= 1000
+    vectors[600:620] = vectors[1]
+    vectors[700], vectors[701, 0] = 0, np.nan
+    space = explorer.Space(vectors.astype(np.float32))
+    exact = space.working.astype(float)
+    for row in (0, 1, 300, 2002):
+        with np.errstate(invalid="ignore"):
+            scores = {
+                "cosine": (exact * exact[row]).sum(axis=1) / np.linalg.norm(exact, axis=1),
+                "dot": (exact * exact[row]).sum(axis=1),
+                "euclidean": -np.square(exact - exact[row]).sum(axis=1),
+            }[metric]
+        scores[[700, 701]] = -np.inf
+        found = space.neighbours(space.working[row], 30, metric=metric)
+        assert [each.row for each in found] == np.argsort(-scores, kind="stable")[:30].tolist()
+    assert "sketch" in vars(space)
