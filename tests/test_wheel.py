@@ -21,7 +21,7 @@ def look():
     names = [opened.name for opened in window.state.spaces]
     if names == ["From Python"] and not window.workspace.loading.busy:
         window.workspace.open_sample()
-        window.workspace.open_files([RESOURCES / "samples" / "wikipedia.npy"])
+        window.opener.open_files([RESOURCES / "samples" / "wikipedia.npy"])
     if len(names) == 3 and window.map_page.view.points is not None:
         print(sorted(names), icon("map").isNull(), explorer.__file__, RESOURCES, sep="\\n")
         print(sorted({"torch", "umap", "sklearn"} & set(sys.modules)))

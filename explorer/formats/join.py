@@ -127,7 +127,7 @@ def _by_key(rows: Rows, found: LabelTable, reading: Reading) -> _Match | None:
         # A class that both tables happen to have is no key.
         is_shared_key = name in rows.metadata.column_names and (wanted or distinct == len(keys))
         for ours in [labels, *([column_text(rows.metadata[name])] if is_shared_key else [])]:
-            positions = pc.index_in(ours, keys)
+            positions = _positions_in(keys, ours)
             matched = pc.count_distinct(positions).as_py()
             if matched > most:
                 best, most, repeats = _Match(column, positions), matched, len(keys) - distinct
@@ -141,6 +141,16 @@ def _by_key(rows: Rows, found: LabelTable, reading: Reading) -> _Match | None:
             f"The column {quoted(names[best.column])} repeats a key {counted(repeats, 'time')}; the first was used."
         )
     return best
+
+
+def _positions_in(keys: pa.Array, ours: pa.Array) -> pa.Array:
+    """A key that matches nothing exactly may differ only by stray spaces, or in how its accents are stored."""
+    exact = pc.index_in(ours, keys)
+    if exact.null_count in (0, len(exact)):
+        return exact
+    unclaimed = pc.if_else(pc.is_in(keys, ours), None, keys)
+    ours, unclaimed = (pc.utf8_normalize(pc.ascii_trim(texts, " "), "NFC") for texts in (ours, unclaimed))
+    return pc.coalesce(exact, pc.index_in(ours, unclaimed))
 
 
 def _without_stray_spaces(labels: pa.Array) -> pa.Array:

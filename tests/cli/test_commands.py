@@ -101,7 +101,11 @@ def test_the_window_without_a_display_is_a_refusal_too():
 
 def test_reading_options_settle_what_a_file_leaves_open(run, tmp_path):
     table = tmp_path / "two.csv"
-    table.write_bytes('name,town,old,new\na,Łódź,"[1.5,2,3,4]","[1.5,0,0,0,1]"\nb,Brno,"[1.5,2,3,5]","[0.5,1,0,0,0]"\n'.encode("cp1250"))
+    table.write_bytes(
+        'name,town,old,new\na,Łódź,"[1.5,2,3,4]","[1.5,0,0,0,1]"\nb,Brno,"[1.5,2,3,5]","[0.5,1,0,0,0]"\n'.encode(
+            "cp1250"
+        )
+    )
     status, _, err = run("info", table)
     assert status == 2
     assert "--vector-column" in err

@@ -128,3 +128,9 @@ def test_a_header_is_never_taken_for_the_missing_label(load, tmp_path):
     put(tmp_path, {"t.tsv": "word\tlegs\n" + "x\t4\n" * 3})
     with pytest.raises(explorer.InputError, match="3 labels for 4 vectors"):
         load(npy(ARRAY), metadata=tmp_path / "t.tsv")
+
+
+def test_keys_match_despite_stray_spaces_and_decomposed_accents_but_tokens_stay_apart(tmp_path):
+    explorer.save(explorer.Space(np.eye(5), ["otter", "héron", "pike", "newt", " newt"]), tmp_path / "v.parquet")
+    (tmp_path / "m.csv").write_text("word,n\npike,3\n otter ,1\nhe\u0301ron,2\nnewt,4\n", encoding="utf-8")
+    assert explorer.load(tmp_path / "v.parquet", tmp_path / "m.csv").metadata["n"].to_pylist() == [1, 2, 3, 4, None]

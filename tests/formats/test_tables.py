@@ -258,3 +258,16 @@ def test_a_doubtful_label_column_is_noted_and_can_be_chosen(load):
     assert (space.labels, "“animal”" in space.notes[0]) == (WORDS, True)
     assert load(content, label_column="latin").labels[0] == "Lutra"
     assert rows_of(load(content, label_column="#")) == NUMBERED
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('// exported\n{"a": [0.5, 1, 2], "b": [1, 2.5, 3]}', "line 1 is not valid JSON"),
+        ('```json\n{"text": "a", "v": [0.5, 1, 2]}\n{"text": "b", "v": [1, 2.5, 3]}\n```', "line 1 is not valid JSON"),
+        ('{"a": ["n/a", 1.5, 2], "b": [1, 2.5, 3], "c": [1, 2.5, 3]}', "n/a.* where a number belongs"),
+    ],
+)
+def test_spoilt_json_is_not_taken_for_something_else(load, content, message):
+    with pytest.raises(explorer.InputError, match=message):
+        load(content)

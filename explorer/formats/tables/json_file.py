@@ -15,7 +15,8 @@ from explorer.formats.tables.json_shapes import Pairs, table_of_document, table_
 from explorer.formats.tables.table_file import Piece, TableFile, ready
 from explorer.streams import Source, after_last
 
-START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[-+.\deE]*|NaN)\s*[,\]]))')
+# JSON under a comment or a code fence is claimed too, and refused, lest its commas make it a table.
+START = re.compile(rb'\s*(?:(?://|```).*\s+)*+(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[-+.\deE]*|NaN)\s*[,\]]))')
 # Passes over whole strings to the next list that starts with a number.
 TO_NUMBERS = re.compile(r'(?:[^"\[]++|"(?:[^"\\]++|\\.)*+"|\[(?!\s*+(?:[-\d]|NaN|Infinity)))*+\[', re.DOTALL)
 SECOND_LINE = re.compile(rb"\s*[^\r\n]*+(?<=[\]} \t])[\r\n]\s*[\[{]")

@@ -138,12 +138,12 @@ def _is_vector(value: Any) -> bool:
 
 def _are_vectors(values: list[Any]) -> bool:
     return any(map(_is_vector, values)) and all(
-        not value or _is_vector(value) or _starts_with_null(value) for value in values
+        not value or _is_vector(value) or _starts_with_a_gap(value) for value in values
     )
 
 
-def _starts_with_null(value: Any) -> bool:
-    return isinstance(value, list) and value[0] is None
+def _starts_with_a_gap(value: Any) -> bool:
+    return isinstance(value, list) and (value[0] is None or {type(item) for item in value[1:]} - {int} == {float})
 
 
 def _items(value: Any) -> list[Any]:

@@ -27,9 +27,7 @@ def whole_table(file: TableFile, reading: Reading) -> pa.Table:
 
 
 def contents_of(file: TableFile, reading: Reading) -> Contents:
-    first = next((table for piece in file.pieces if len(table := flattened(piece()))), None)
-    if first is None:
-        raise InputError("it has no rows.")
+    first = _first_rows(file, reading.limit(SAMPLE_ROWS))
     vectors, label_name = _roles(first, file, reading)
     names = [first.column_names[position] for position in vectors.positions]
     collector: RowCollector | None = None
@@ -52,6 +50,16 @@ def contents_of(file: TableFile, reading: Reading) -> Contents:
     table = decoded(table, reading) if file.is_raw and table.num_columns else table
     contents.labels, contents.metadata = split_at(table, position, is_raw=file.is_raw)
     return contents
+
+
+def _first_rows(file: TableFile, wanted: int) -> pa.Table:
+    """Enough to judge the columns by, however small the file's pieces are."""
+    tables = []
+    for table in filter(len, (flattened(piece()) for piece in file.pieces)):
+        tables.append(table)
+        if sum(map(len, tables)) >= wanted:
+            break
+    return tables[0] if len(tables) == 1 else stacked(tables)
 
 
 def _roles(first: pa.Table, file: TableFile, reading: Reading) -> tuple[VectorColumns, str | None]:
