@@ -6,13 +6,14 @@ a kernel can. LLVM maps the type onto whatever vector width the processor has.
 numba's cache watches only the file of the cached function: after a change here, touch the files that import this.
 """
 
+import itertools
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
@@ -22,6 +23,10 @@ WIDTH = 16
 _LINE_BYTES = 64
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, WIDTH)
+
+# No reference counts: these kernels allocate nothing, and threads would fight over the counts of shared arrays.
+inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
+compiled = njit(cache=True, nogil=True, forceinline=True, error_model="numpy", _nrt=False)
 
 
 def aligned_rows(rows: int, dims: int) -> Floats:
@@ -59,9 +64,16 @@ def _call(builder: Any, name: str, result: Any, arguments: list[Any], **options:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments, **options)
 
 
+def _keep_loop_rolled(builder: Any) -> None:
+    """Loops along a row are short, so unrolling costs more than it saves. LLVM leaves alone one that holds this."""
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    builder.call(nothing, [], attrs=("convergent", "nounwind"))
+
+
 @intrinsic
 def load(typing: Any, array: Any, row: Any, column: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _keep_loop_rolled(builder)
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
     return Lanes(array, row, column), emit
@@ -88,6 +100,7 @@ def store(typing: Any, array: Any, row: Any, column: Any, value: Any) -> Any:
 def prefetch(typing: Any, array: Any, row: Any, column: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        _keep_loop_rolled(builder)
         for_writing, keep_close, is_data = _INT(1), _INT(3), _INT(1)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, for_writing, keep_close, is_data])
 
@@ -115,6 +128,32 @@ def total(typing: Any, value: Any) -> Any:
     return types.float32(value), emit
 
 
+@intrinsic
+def totals(typing: Any, values: Any) -> Any:
+    """The total of each of a tuple of up to 16 values, a lane each. Together they cost little more than one."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        parts = cgutils.unpack_tuple(builder, arguments[0])
+        evens, odds = (ir.VectorType(_INT, WIDTH)(list(range(first, 2 * WIDTH, 2))) for first in (0, 1))
+        # Each round halves the lanes that a value takes up, and packs two vectors into one.
+        for _ in range(WIDTH.bit_length() - 1):
+            parts = [
+                builder.fadd(builder.shuffle_vector(left, right, evens), builder.shuffle_vector(left, right, odds))
+                for left, right in itertools.zip_longest(parts[::2], parts[1::2], fillvalue=_VECTOR(None))
+            ]
+        return parts[0]
+
+    return Lanes(values), emit
+
+
+@intrinsic
+def square_root(typing: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _call(builder, f"llvm.sqrt.v{WIDTH}f32", _VECTOR, list(arguments))
+
+    return Lanes(value), emit
+
+
 def _lanewise(instruction: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
@@ -135,7 +174,14 @@ def _define(instruction: str, *operators: Callable[..., Any]) -> None:
 
 
 _define("fadd", operator.add, operator.iadd)
+_define("fsub", operator.sub)
 _define("fmul", operator.mul, operator.imul)
 _define("fdiv", operator.truediv)
 smaller = _lanewise(lambda builder, left, right: builder.select(builder.fcmp_ordered("<", left, right), left, right))
 larger = _lanewise(lambda builder, left, right: builder.select(builder.fcmp_ordered(">", left, right), left, right))
+
+
+@inlined
+def prefetch_row(array: Floats, row: int) -> None:
+    for column in range(0, array.shape[1], WIDTH):
+        prefetch(array, row, column)

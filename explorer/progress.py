@@ -8,6 +8,8 @@ class Status(NamedTuple):
     text: str
     fraction: float | None = None
     partial: Any = None
+    # Any other may be passed over when they come quickly.
+    must_arrive: bool = False
 
 
 # Called on the job's own thread. It may raise to stop the job.

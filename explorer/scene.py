@@ -86,6 +86,10 @@ def trained_scene(path: Path, *, progress: Progress, **settings: Any) -> Scene:
     return scene_of(train(path, progress=progress, **settings), progress=progress)
 
 
+def viewed_scene(space: Space, vectors: str, *, progress: Progress) -> Scene:
+    return scene_of(space.viewing(vectors), progress=progress)
+
+
 def umap_points(space: Space, settings: UmapSettings, *, progress: Progress) -> Floats:
     return map_points(cached_umap_layout(space, settings, progress=progress))
 

@@ -1,6 +1,7 @@
 """The one thing that everything else makes or looks at."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from explorer.columns import with_columns
 from explorer.errors import InputError, counted, quoted
 from explorer.labels import Labels
 from explorer.mapping import MappedFile, file_behind
+from explorer.model import require_view
 from explorer.search.neighbours import Neighbour, Neighbours, search
 from explorer.study import Study
 from explorer.threads import on_all_cores
@@ -173,6 +175,15 @@ class Space:
             metadata = with_columns(metadata, pa.table({"score": [each.score for each in found]}))
         labels, study = self.labels.arrow.take(chosen), self._study.of_rows(chosen).after("take", rows=len(chosen))
         return Space(frozen(self.vectors[chosen]), labels, metadata, study=study)
+
+    def viewing(self, vectors: str) -> "Space":
+        """A space that was trained here, with other vectors for its words: "W", "C" or their "sum"."""
+        if self._study.model is None:
+            raise InputError("Only a space that was trained here, or its project file, has both W and C.")
+        require_view(vectors, self._study.model.loss)
+        model = replace(self._study.model, view=vectors)
+        study = replace(self._study, model=model, layouts={}, view={}).after("view", vectors=vectors)
+        return Space(model.vectors(), self._given_labels, self._metadata, notes=self._source_notes, study=study)
 
     def with_study(self, study: Study) -> "Space":
         other = self._twin()

@@ -165,7 +165,7 @@ def naming(place: Place) -> Iterator[None]:
 
 
 @contextmanager
-def open_source(path: PathLike | Place, *, bounded: bool = True) -> Iterator[Source]:
+def open_source(path: PathLike | Place, *, bounded: bool = True, may_be_empty: bool = False) -> Iterator[Source]:
     """Opens a file, packed or not, with text as UTF-8. Unless `bounded`, it may unpack to any size."""
     place = as_place(path)
     with naming(place):
@@ -173,7 +173,7 @@ def open_source(path: PathLike | Place, *, bounded: bool = True) -> Iterator[Sou
         with file:
             stream = _unwrap(file, size if bounded else None)
             head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
-            if not head:
+            if not (head or may_be_empty):
                 raise InputError("it is empty.")
             yield Source(place, head, stream, on_disk if stream is file else None, file, size)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.arrays import Array, Floats
 from explorer.errors import shortened
+from explorer.model import Model
 
 
 class Layout(NamedTuple):
@@ -25,6 +26,8 @@ class Study:
     # Row numbers, by name.
     selections: Mapping[str, Array] = field(default_factory=dict)
     view: Mapping[str, Any] = field(default_factory=dict)
+    # Only a space that was trained here, and has all its rows, has one.
+    model: Model | None = None
 
     def after(self, step: str, **facts: Any) -> "Study":
         return replace(self, provenance=(*self.provenance, {"step": step, **facts}))

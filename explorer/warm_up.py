@@ -8,11 +8,11 @@ import numpy as np
 from explorer.drawing.loading import load_kernels
 from explorer.formats.subwords import word_vectors
 from explorer.labels import Labels
+from explorer.lessons.loading import first_text
 from explorer.progress import silent
 from explorer.projection import project
 from explorer.space import Space
-from explorer.training.example import WORKED_EXAMPLE, WORKED_RATE
-from explorer.training.step import sgd_step
+from explorer.training.reports import Steering
 from explorer.training.trainer import train
 
 # umap-learn has separate kernels for small, middling and large inputs, and pynndescent for wide ones and each metric.
@@ -27,11 +27,12 @@ UMAP_INPUTS = (
 
 def warm_up() -> None:
     load_kernels()
-    sgd_step(WORKED_EXAMPLE, WORKED_RATE)
+    first_text()
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "text.txt")
         text.write_text("warm up the trainer " * 50)
-        train(text, epochs=1, sample=0)
+        train(text, "glove", epochs=1, steering=Steering)
+        train(text, objective="softmax", epochs=1, sample=0)
     Space(np.eye(2)).sketch.ceilings(np.ones(2, np.float32), 0.0)
     word_vectors(Labels(["a"]).arrow, np.ones((1, 2)), np.ones((1, 2)), 1, 2, whole_words=(), progress=silent)
     random = np.random.default_rng(0)

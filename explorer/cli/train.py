@@ -5,15 +5,19 @@ from explorer.cli.options import add_settings, chosen_settings, user_path
 from explorer.cli.terminal import print_notes, terminal_progress
 from explorer.errors import counted, visible
 from explorer.formats.atomic import require_other_file
-from explorer.training.settings import METHODS, OBJECTIVES, TOKENISED_MEANING, TrainingSettings
+from explorer.model import METHODS, OBJECTIVES, VIEWS
+from explorer.training.settings import TOKENISED_MEANING, TrainingSettings
 from explorer.training.trainer import train
 
 
 def describe(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", type=user_path, help="a text file, plain or gzipped")
+    parser.add_argument("corpus", metavar="CORPUS", type=user_path, help="a text, a folder or zip of them, or a table")
     parser.add_argument("-o", "--out", required=True, type=user_path, help=f"ends in {', '.join(formats.WRITERS)}")
-    parser.add_argument("--method", choices=METHODS, default=METHODS[0])
-    parser.add_argument("--objective", choices=OBJECTIVES, default=OBJECTIVES[0])
+    parser.add_argument("--method", choices=METHODS, default=TrainingSettings.method)
+    parser.add_argument("--objective", choices=OBJECTIVES, default=TrainingSettings.objective)
+    parser.add_argument("--vectors", choices=VIEWS, help="which vectors to write (default: W, or for GloVe the sum)")
+    parser.add_argument("--text", metavar="COL", help="a table's text column (default: the one with the most words)")
+    parser.add_argument("--encoding", metavar="NAME", help="the encoding of a text that is not UTF-8, such as cp1250")
     parser.add_argument("--tokenised", action="store_true", help=TOKENISED_MEANING)
     add_settings(parser, TrainingSettings)
 
@@ -27,6 +31,9 @@ def run(arguments: Namespace) -> None:
             arguments.corpus,
             arguments.method,
             arguments.objective,
+            vectors=arguments.vectors,
+            text=arguments.text,
+            encoding=arguments.encoding,
             tokenised=arguments.tokenised,
             progress=progress,
             **settings,

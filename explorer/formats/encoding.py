@@ -1,4 +1,4 @@
-"""The text of a table, which Excel saves in the computer's own code page."""
+"""The text that is not UTF-8, as Excel and old editors save it: in the computer's own code page."""
 
 import re
 
@@ -35,13 +35,13 @@ def decoded(table: pa.Table, reading: Reading) -> pa.Table:
     """A table of raw bytes, whose names hold one byte a character, as text."""
     names = pa.array([name.encode("latin-1") for name in table.column_names], pa.large_binary())
     columns = [column.combine_chunks().cast(pa.large_binary()) for column in table.columns]
-    encoding = reading.options.encoding or _encoding_of([names, *columns], reading)
+    encoding = reading.options.encoding or encoding_of([names, *columns], reading)
     return pa.table(
         [as_text(column, encoding) for column in columns], names=as_written(as_text(names, encoding)).to_pylist()
     )
 
 
-def _encoding_of(columns: list[pa.Array], reading: Reading) -> str:
+def encoding_of(columns: list[pa.Array], reading: Reading) -> str:
     every = pa.concat_arrays(columns)
     if is_utf8(every):
         return "utf-8"

@@ -17,13 +17,11 @@ SERIAL = re.compile(r"[0-9a-f-]{32,}|\d+")
 PARTITION = re.compile(r"([^/=]+)=([^/]*)/")
 
 
-def files_in(folder: Place) -> dict[str, Place]:
+def files_in(folder: Place, most: int = MOST_FILES) -> dict[str, Place]:
     """By their paths within it, in natural order."""
-    found = dict(itertools.islice(_walk(folder, ""), MOST_FILES + 1))
-    if len(found) > MOST_FILES:
-        raise InputError(
-            f"it has over {MOST_FILES:,} files, which is the limit. Open the file or the folder that you need."
-        )
+    found = dict(itertools.islice(_walk(folder, ""), most + 1))
+    if len(found) > most:
+        raise InputError(f"it has over {most:,} files, which is the limit. Open the file or the folder that you need.")
     return dict(sorted(found.items(), key=lambda item: re.sub(r"\d+", lambda digits: digits[0].zfill(12), item[0])))
 
 

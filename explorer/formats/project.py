@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from explorer.arrays import Array, frozen
 from explorer.errors import InputError
-from explorer.formats import npy
+from explorer.formats import npy, stored_model
 from explorer.formats.atomic import replacing
 from explorer.formats.reading import Contents, Reading, expecting
 from explorer.formats.tables import arrow_files, json_file
@@ -63,7 +63,10 @@ def read(archive: zipfile.ZipFile, reading: Reading) -> Contents:
         selections = {
             str(entry["name"]): _rows(_array(root / entry["file"]), total) for entry in manifest["selections"]
         }
-        study = Study(tuple(map(dict, manifest["provenance"])), layouts, selections, dict(manifest["view"]))
+        model = None
+        if (entry := manifest.get("model")) and not contents.is_partial:
+            model = stored_model.read(entry, contents.vectors, lambda name: _array(root / name))
+        study = Study(tuple(map(dict, manifest["provenance"])), layouts, selections, dict(manifest["view"]), model)
         reading.notes += map(str, manifest["notes"])
     contents.format, contents.study = (
         "explorer-project",
@@ -106,6 +109,7 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
         for index, (name, layout) in enumerate(study.layouts.items())
     ]
     selections = [{"name": name, "file": f"selections/{index}.npy"} for index, name in enumerate(study.selections)]
+    model, model_arrays = stored_model.described(study.model) if study.model else (None, {})
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -116,6 +120,7 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
         "view": dict(study.view),
         "provenance": list(map(dict, study.provenance)),
         "notes": space.source_notes,
+        "model": model,
     }
     arrays = [np.asarray(layout.points, np.float32) for layout in study.layouts.values()]
     arrays += [np.asarray(rows, np.int64) for rows in study.selections.values()]
@@ -128,8 +133,9 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
             _write_table(archive, LABELS, pa.table({"label": space.labels.arrow}))
         if manifest["metadata"]:
             _write_table(archive, METADATA, space.metadata.unify_dictionaries())
-        for entry, array in zip([*layouts, *selections], arrays, strict=True):
-            with _member(archive, entry["file"]) as stream:
+        named = dict(zip((entry["file"] for entry in [*layouts, *selections]), arrays, strict=True))
+        for name, array in (named | model_arrays).items():
+            with _member(archive, name) as stream:
                 np.lib.format.write_array(stream, array, allow_pickle=False)
     return []
 

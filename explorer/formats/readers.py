@@ -1,5 +1,6 @@
 """Picks the reader for a file, an archive or a folder, by its content."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import IntEnum
@@ -38,7 +39,7 @@ READERS: tuple[Any, ...] = (
 )
 # These are formats of their own that happen to be zips. Any other zip is a folder.
 ZIP_READERS = (project, npz)
-MOST_EXAMINED = 300
+MOST_EXAMINED, FEW_FILES = 300, 20
 PICTURES = (".png", ".jpg", ".jpeg")
 
 
@@ -118,6 +119,8 @@ def _read_folder(root: Place, given: list[Place], reading: Reading, nested: bool
     if (wanted := reading.options.member) in files and wanted not in groups:
         groups[wanted] = {wanted: files[wanted]}
     if not groups:
+        if any(holds(place) == Holds.TEXT for place in itertools.islice(files.values(), FEW_FILES)):
+            raise PlainTextError("it holds texts, and no vector file. Train on it to make vectors.")
         raise InputError("it holds no vector file.")
     about = {title: f"{len(group):,} shards" if len(group) > 1 else "" for title, group in groups.items()}
     group = groups[reading.choose("member", "vector files", about)]
@@ -142,7 +145,8 @@ def _likeliest(groups: dict[str, dict[str, Place]], names: set[str]) -> dict[str
         if not is_companion(first, names) and first.suffix.lower() not in PICTURES
     ]
     if len(examined) > MOST_EXAMINED:
-        return {title: groups[title] for title in examined}
+        is_corpus = all(holds(firsts[title]) == Holds.TEXT for title in examined[:: len(examined) // FEW_FILES])
+        return {} if is_corpus else {title: groups[title] for title in examined}
     held = {title: holds(firsts[title]) for title in examined}
     best = max([*held.values(), Holds.NUMBERS])
     return {title: groups[title] for title in examined if held[title] == best}

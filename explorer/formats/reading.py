@@ -51,6 +51,11 @@ class Reading:
     # The options that a note says would open something else.
     alternatives: list[str] = field(default_factory=list)
 
+    @property
+    def distinct_notes(self) -> list[str]:
+        """For many files read as one, which may each have had the same oddity."""
+        return list(dict.fromkeys(self.notes))[:MOST_LISTED]
+
     def report(self, source: Source) -> None:
         self.progress(Status(f"Reading {visible(source.place.name)}", source.fraction_read))
 
@@ -62,8 +67,10 @@ class Reading:
         return min(rows, self.options.first_rows or rows)
 
     def choose(self, option: str, kind: str, values: Mapping[str, str], default: str | None = None) -> str:
+        return self.pick(option, kind, values, getattr(self.options, option), default)
+
+    def pick(self, option: str, kind: str, values: Mapping[str, str], wanted: str | None, default: str | None) -> str:
         """The value that was asked for, or else the default or the only one. `kind` names the values, in plural."""
-        wanted = getattr(self.options, option)
         if wanted is None:
             chosen = next(iter(values)) if default is None and len(values) == 1 else default
         else:

@@ -15,7 +15,7 @@ VECTOR_FILES = [
     "Vectors (*.txt *.vec *.bin *.model *.kv *.npy *.npz *.safetensors *.pt *.pbtxt *.gz *.bz2 *.xz *.zip)",
     "Tables (*.csv *.tsv *.parquet *.arrow *.feather *.json *.jsonl)",
 ]
-TEXT_FILES = ["All files (*)", "Texts (*.txt *.text *.md *.gz *.bz2 *.xz)"]
+TEXT_FILES = ["All files (*)", "Texts (*.txt *.text *.md *.gz *.bz2 *.xz *.zip)", VECTOR_FILES[-1]]
 SAVE_FORMATS = {
     "Project, with its map and selections (*.explorer)": "explorer",
     "CSV table (*.csv)": "csv",
@@ -34,16 +34,24 @@ def choose_files(parent: QWidget, chosen: Callable[[list[Path]], object], *, sev
     dialog.open()
 
 
-def choose_folder(parent: QWidget, chosen: Callable[[list[Path]], object]) -> None:
-    dialog = _file_dialog(parent, "Open a folder of shards or a TensorBoard log", [], chosen)
+def choose_folder(
+    parent: QWidget,
+    chosen: Callable[[list[Path]], object],
+    title: str = "Open a folder of shards or texts, or a TensorBoard log",
+) -> None:
+    dialog = _file_dialog(parent, title, [], chosen)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.open()
 
 
 def choose_text(parent: QWidget, chosen: Callable[[Path], object]) -> None:
-    dialog = _file_dialog(parent, "Choose a text to train on", TEXT_FILES, lambda paths: chosen(paths[0]))
+    dialog = _file_dialog(parent, "Choose a text", TEXT_FILES, lambda paths: chosen(paths[0]))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
+
+
+def choose_texts(parent: QWidget, chosen: Callable[[Path], object]) -> None:
+    choose_folder(parent, lambda paths: chosen(paths[0]), "Choose a folder of texts")
 
 
 def choose_destination(parent: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], object]) -> None:

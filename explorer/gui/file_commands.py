@@ -94,10 +94,10 @@ class FileCommands:
             )
         elif unsaved:
             others = f" So would work on {counted(len(unsaved) - 1, 'other space')}." if unsaved[1:] else ""
-            others += " So would the training that is still running." if self._workspace.training.busy else ""
+            others += " So would the training that is still running." if self._workspace.is_training else ""
             save = partial(self.save, unsaved[0], self._window.close)
             dialogs.confirm_loss(self._window, _unsaved(unsaved[0]) + others, self._abandon, save)
-        elif self._workspace.training.busy:
+        elif self._workspace.is_training:
             dialogs.confirm_loss(self._window, "Training is still running. Discard it and quit?", self._abandon, None)
         else:
             return True
@@ -147,7 +147,8 @@ class FileCommands:
 
     def _offer_to_save(self, opened: OpenSpace) -> None:
         text = f"Trained vectors for {counted(len(opened.space), 'word')}. They are not saved yet."
-        self._workspace.tell_about(opened, text, **{"Save…": partial(self.save, opened)})
+        offers = {} if self._state.page == MAP else {"Show on the map": partial(self._state.set_page, MAP)}
+        self._workspace.tell_about(opened, text, **offers, **{"Save…": partial(self.save, opened)})
 
 
 def _stem(opened: OpenSpace) -> str:

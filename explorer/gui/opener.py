@@ -24,7 +24,7 @@ from explorer.formats.pairing import paired
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
 from explorer.gui.open_dialog import OpenDialog
-from explorer.gui.state import MAP, TRAIN, Notice, OpenSpace
+from explorer.gui.state import LEARN, MAP, TRAIN, Notice, OpenSpace
 from explorer.gui.workspace import MOST_ROWS_UNASKED, Workspace
 from explorer.scene import Scene
 
@@ -64,7 +64,8 @@ class Opener(QObject):
                 f"{name} is {size / 1e9:.1f} GB.", offers={FIRST_ROWS: partial(self._stop_and_ask, request)}
             )
         self._state.noticed.emit(notice)
-        job = partial(scene.file_scene, request, may_be_metadata=onto is not None and not request.metadata)
+        may_lack_vectors = onto is not None or self._state.page != MAP
+        job = partial(scene.file_scene, request, may_be_metadata=may_lack_vectors and not request.metadata)
         self.workspace.loading.submit(
             job, partial(self._show, request), partial(self._decide, request, onto), f"Opening {name}"
         )
@@ -109,11 +110,14 @@ class Opener(QObject):
 
     def _decide(self, request: Request, onto: OpenSpace | None, error: Exception) -> None:
         target = onto if onto in self._state.spaces and not request.metadata else None
+        train = {"Train on its text": partial(self._offer_training, request.path)}
         if isinstance(error, ChoiceError):
             self.ask(request)
         elif isinstance(error, NumberInLabelError):
             retry = partial(self.open, request.with_options(numbers_in_labels=True))
             self._refuse(error, **{"Open with numbers in labels": retry})
+        elif isinstance(error, NoVectorsError) and self._state.page != MAP:
+            self._offer_training(request.path)
         elif isinstance(error, PlainTextError):
             if target and target.space.is_numbered and _size(request.path) < LONGEST_MEAN_LABEL * len(target.space):
                 self._join(target, request.path, lambda error: self._offer_training(request.path))
@@ -127,7 +131,9 @@ class Opener(QObject):
                 as_vectors()
         elif isinstance(error, NoVectorsError) and target:
             cause = f"{visible(request.path.name)} holds no vectors, and does not fit {quoted(target.name)}."
-            self._join(target, request.path, lambda error: self._refuse(InputError(f"{cause} {error}")))
+            self._join(target, request.path, lambda error: self._refuse(InputError(f"{cause} {error}"), **train))
+        elif isinstance(error, NoVectorsError):
+            self._refuse(error, **train)
         else:
             self._refuse(error)
 
@@ -178,8 +184,11 @@ class Opener(QObject):
         self._state.switch_to(opened)
 
     def _offer_training(self, path: Path) -> None:
-        self._state.set_page(TRAIN)
-        self.workspace.corpus_offered.emit(path)
+        if self._state.page == LEARN:
+            self.workspace.lesson_text_offered.emit(path)
+        else:
+            self._state.set_page(TRAIN)
+            self.workspace.corpus_offered.emit(path)
 
     def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:
         self._has_refused = True

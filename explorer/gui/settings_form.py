@@ -58,6 +58,14 @@ class SettingsForm(QFormLayout):
     def values(self) -> dict[str, Any]:
         return {name: box.chosen() for name, box in self.boxes.items()}
 
+    def show_automatic(self, settings: object) -> None:
+        """Says in each box that is left on Automatic what that comes to."""
+        for name, box in self.boxes.items():
+            if box.specialValueText() and box.value() == box.minimum():
+                text = f"Automatic: {box.textFromValue(getattr(settings, name))}"
+                if text != box.specialValueText():
+                    box.setSpecialValueText(text)
+
     def show_values(self, settings: object) -> None:
         for name, box in self.boxes.items():
             box.choose(getattr(settings, name))

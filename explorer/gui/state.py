@@ -18,6 +18,7 @@ from explorer.space import Space
 
 NEIGHBOURS, ANALOGY = "neighbours", "analogy"
 MAP, TRAIN, LEARN = "map", "train", "learn"
+FIRST_LESSON, STEP_LESSON = "one_hot", "step.page"
 SAMPLE = "Wikipedia sample"
 
 
@@ -79,6 +80,7 @@ class State(QObject):
     edited = Signal(object)
     hover_changed = Signal()
     page_changed = Signal()
+    lesson_changed = Signal()
     theme_changed = Signal()
     # A Notice, or None to clear it.
     noticed = Signal(object)
@@ -91,6 +93,7 @@ class State(QObject):
         self.tool = NEIGHBOURS
         self.hovered: int | None = None
         self.page = MAP
+        self.lesson = FIRST_LESSON
         self.theme = LIGHT
 
     @property
@@ -160,6 +163,10 @@ class State(QObject):
 
     def set_page(self, page: str) -> None:
         self._change("page", page, self.page_changed)
+
+    def set_lesson(self, lesson: str) -> None:
+        self._change("lesson", lesson, self.lesson_changed)
+        self.set_page(LEARN)
 
     def set_theme(self, theme: Theme) -> None:
         self._change("theme", theme, self.theme_changed)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -137,6 +137,12 @@ def framed(layout: QLayout, name: str = "") -> QFrame:
     frame.setObjectName(name)
     frame.setLayout(layout)
     return frame
+
+
+def drop_down_from(anchor: QWidget, popover: QWidget) -> None:
+    popover.adjustSize()
+    popover.move(anchor.mapToGlobal(QPoint(anchor.width() - popover.width(), anchor.height() + 6)))
+    popover.show()
 
 
 def empty(layout: QLayout) -> None:

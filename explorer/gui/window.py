@@ -15,7 +15,6 @@ from explorer.gui.file_commands import FileCommands
 from explorer.gui.learn.page import LearnPage
 from explorer.gui.map.page import MapPage
 from explorer.gui.opener import Opener
-from explorer.gui.panels.train import TrainPage
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore_view
 from explorer.gui.questions import Questions
@@ -24,6 +23,7 @@ from explorer.gui.runner import Runner
 from explorer.gui.state import LEARN, MAP, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
+from explorer.gui.train.page import TrainPage
 from explorer.gui.widgets import STRETCH, action_button, column, framed, row
 from explorer.gui.workspace import Workspace
 
@@ -43,6 +43,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self, self.workspace, self.questions)
         self.files: FileCommands = FileCommands(self, self.opener, self.questions)
         self.workspace.added.connect(partial(restore_view, self.questions))
+        self.workspace.viewed.connect(lambda: self.questions.go(0))
         self.commands = make_actions(self)
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
@@ -52,7 +53,7 @@ class MainWindow(QMainWindow):
         # The other pages are made when first wanted, which keeps the launch short.
         self._page_makers: dict[str, Callable[[], QWidget]] = {
             TRAIN: partial(TrainPage, self.workspace),
-            LEARN: partial(LearnPage, self.state),
+            LEARN: partial(LearnPage, self.workspace),
         }
         # Notices float over the map. Over the other pages they would hide something, so there they take a row.
         self._map_banner, self._page_banner = FloatingBanner(self.map_page.view), Banner()

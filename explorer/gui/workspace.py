@@ -13,21 +13,29 @@ from explorer.gui.banner import notice_of
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
-from explorer.gui.state import MAP, SAMPLE, TRAIN, Notice, OpenSpace, State
+from explorer.gui.state import SAMPLE, Notice, OpenSpace, State
+from explorer.jobs.late import late
+from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
+from explorer.model import METHODS, VIEWS
 from explorer.projection import expected_seconds
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.space import Space
+from explorer.training.forecast import Survey
+from explorer.training.reports import Steering
 
 MOST_ROWS_UNASKED = 1_000_000
+Failed = Callable[[Exception], object]
 
 
 class Workspace(QObject):
     corpus_offered = Signal(Path)
+    lesson_text_offered = Signal(Path)
     trained = Signal(OpenSpace)
     added = Signal(OpenSpace)
+    viewed = Signal(OpenSpace)
 
     def __init__(self, state: State, preferences: Preferences) -> None:
         super().__init__(state)
@@ -40,6 +48,7 @@ class Workspace(QObject):
         self.preparing, self.saving = Runner(self), Runner(self)
         self.runners = (self.loading, self.training, self.projecting, self.preparing, self.saving)
         self._projected: OpenSpace | None = None
+        self._run: Steered | None = None
         state.current_changed.connect(self._lay_out_if_needed)
 
     def open_sample(self) -> None:
@@ -48,16 +57,49 @@ class Workspace(QObject):
     def open_space(self, space: Space) -> None:
         self._prepare(partial(scene.scene_of, space), "From Python")
 
-    def train(self, path: Path, settings: dict[str, Any], failed: Callable[[Exception], object]) -> None:
+    @property
+    def is_training(self) -> bool:
+        return self._run is not None and self.training.busy
+
+    def survey(self, path: Path, options: dict[str, Any], done: Callable[[Survey], object], failed: Failed) -> None:
+        """In the trainer's process, which is then ready when training starts."""
+        self._run = None
+        self.training.cancel()
+        self.training.submit(
+            partial(late, "training.surveying.survey", path, **options), done, failed, "Reading the text"
+        )
+
+    def train(self, path: Path, settings: dict[str, Any], steering: Steering, failed: Failed) -> None:
         def finished(result: Scene) -> None:
-            opened = OpenSpace(f"{visible(path.name.partition('.')[0])} vectors", result, has_new_vectors=True)
+            name = f"{visible(path.name.partition('.')[0])} {METHODS[settings['method']]}"
+            opened = OpenSpace(name, result, has_new_vectors=True)
             self.state.edited.emit(opened)
-            if self.state.page == TRAIN:
-                self.state.set_page(MAP)
             self.add(opened)
             self.trained.emit(opened)
 
-        self.training.submit(partial(scene.trained_scene, path, **settings), finished, failed, "Starting to train")
+        self.training.cancel()
+        self._run = Steered(partial(scene.trained_scene, path, **settings), steering)
+        self.training.submit(self._run, finished, failed, "Starting to train")
+
+    def steer(self, steering: Steering) -> None:
+        if self._run:
+            self._run.value = steering
+
+    def view_vectors(self, opened: OpenSpace, vectors: str) -> None:
+        """The words, selections and history stay. The map and the findings were of the other vectors."""
+        before = opened.scene
+
+        def show(result: Scene) -> None:
+            if opened.scene is not before:
+                self.view_vectors(opened, vectors)
+            elif opened in self.state.spaces:
+                self._forget_projecting(opened)
+                opened.scene, opened.findings, opened.camera = result, {}, None
+                opened.umap, opened.projection = None, "pca"
+                self.state.switch_to(opened)
+                self.viewed.emit(opened)
+
+        self.preparing.submit(partial(scene.viewed_scene, before.space, vectors), show, self.complain, VIEWS[vectors])
 
     def lay_out(self, opened: OpenSpace, settings: UmapSettings) -> None:
         def finished(points: Any) -> None:
@@ -90,9 +132,7 @@ class Workspace(QObject):
         return Notice(text, offers={"Start UMAP": partial(self.lay_out, opened, opened.umap_settings)})
 
     def close_space(self, opened: OpenSpace) -> None:
-        if opened is self._projected:
-            self.projecting.cancel()
-            self._projected = None
+        self._forget_projecting(opened)
         self.state.remove(opened)
 
     def add(self, opened: OpenSpace) -> None:
@@ -116,6 +156,11 @@ class Workspace(QObject):
                 self.tell_about(opened)
 
         self.preparing.submit(job, prepared, self.complain, name)
+
+    def _forget_projecting(self, opened: OpenSpace) -> None:
+        if opened is self._projected:
+            self.projecting.cancel()
+            self._projected = None
 
     def _lacks_layout(self, opened: OpenSpace) -> bool:
         under_way = opened is self._projected and self.projecting.busy

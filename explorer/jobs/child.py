@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from explorer.errors import InputError
 from explorer.jobs.outcomes import Cancelled, failure_from
+from explorer.jobs.steering import Steer, Steered
 from explorer.jobs.transfer import receive, send
 from explorer.mapping import Store
 from explorer.progress import Status
@@ -36,6 +37,8 @@ def _listen(requests: IO[bytes], jobs: "queue.SimpleQueue[Any]", cancelled: thre
             job = receive(requests)
             if job is None:
                 cancelled.set()
+            elif isinstance(job, Steer):
+                Steered.latest = job.value
             else:
                 cancelled.clear()
                 jobs.put(job)
@@ -60,7 +63,7 @@ def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path)
         if cancelled.is_set():
             raise Cancelled
         milestone = status.fraction == 1 or (status.text != last_text and status.partial is None)
-        if milestone or time.monotonic() - last_time > REPORT_SECONDS:
+        if milestone or status.must_arrive or time.monotonic() - last_time > REPORT_SECONDS:
             last_text, last_time = status.text, time.monotonic()
             send(replies, ("status", status), folder)
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from explorer.jobs.outcomes import Cancelled, JobFailedError
+from explorer.jobs.steering import Steer, Steered
 from explorer.jobs.transfer import SharedFolder, receive, send
 from explorer.progress import Progress
 
@@ -39,8 +40,10 @@ class Worker:
     def run(self, job: Callable[..., Any], progress: Progress, cancelled: Callable[[], bool]) -> Any:
         """The result of `job(progress=...)`. A cancelled job is asked to stop, and killed if it does not."""
         requests = self._start()
+        told = self._steer(requests, job, None)
         self._send(requests, job)
         while not cancelled():
+            told = self._steer(requests, job, told)
             with suppress(queue.Empty, Cancelled):
                 kind, content = self._replies.get(timeout=POLL_SECONDS)
                 if kind == "status":
@@ -85,6 +88,12 @@ class Worker:
                 threading.Thread(target=_relay, args=(self._process.stdout, self._replies), daemon=True).start()
             assert self._process.stdin
             return self._process.stdin
+
+    def _steer(self, requests: IO[bytes], job: object, told: object) -> object:
+        value = job.value if isinstance(job, Steered) else None
+        if value is not told:
+            self._send(requests, Steer(value))
+        return value
 
     def _send(self, requests: IO[bytes], message: Any) -> None:
         # A dead process is reported by `_relay`.

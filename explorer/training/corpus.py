@@ -1,27 +1,21 @@
 """A text as word numbers. They wait in a temporary file, so memory follows the vocabulary and not the text."""
 
-import itertools
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import IO
+from typing import IO, Any, cast
 
 import numpy as np
 
 from explorer.arrays import Array
-from explorer.errors import InputError, visible
-from explorer.impostors import refuse_impostor
-from explorer.progress import Progress, Status
-from explorer.streams import PathLike, after_last, open_source
+from explorer.formats.prose import Passage
+from explorer.progress import Progress, Status, silent
 from explorer.threads import map_ahead
-from explorer.training import tokens
+from explorer.training.numbering import Numbering, scan
 
-# Every corpus numbers these two first. Splitting leaves the empty word wherever there was only punctuation.
-NOT_WORDS = (tokens.BREAK_TOKEN, "")
-BREAK, NOTHING = range(2)
+# Numbering is done in order on one thread, which these are enough to feed.
+SCANNING_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +25,8 @@ class Corpus:
     words: list[str]
     counts: Array
     length: int
+    # How much of the text was read.
+    share: float
     _numbers: IO[bytes]
 
     def chunk(self, start: int, length: int) -> Array:
@@ -39,31 +35,18 @@ class Corpus:
 
 
 @contextmanager
-def read_corpus(path: PathLike, tokenised: bool, threads: int, progress: Progress) -> Iterator[Corpus]:
-    numbering: dict[str, int] = defaultdict(itertools.count(len(NOT_WORDS)).__next__)
-    numbering.update(zip(NOT_WORDS, itertools.count()))
-    counts, at_line_start = np.zeros(0, np.int64), True
+def read_corpus(
+    passages: Iterable[Passage], tokenised: bool, progress: Progress = silent, most_words: float = np.inf
+) -> Iterator[Corpus]:
+    """It stops soon after `most_words`."""
+    numbering, share = Numbering(tokenised), 1.0
     with tempfile.TemporaryFile() as spool:
-        with open_source(path, bounded=False) as source:
-            refuse_impostor(source.head)
-            if b"\0" in source.head:
-                raise InputError("it is not text. Choose a text file: plain, or packed with gzip, bzip2 or xz.")
-            pieces = source.blocks(after_last(b"\n\r \t"))
-            for block in map_ahead(partial(tokens.split, tokenised=tokenised), pieces, threads):
-                numbers = np.fromiter(map(numbering.__getitem__, block.words), np.int32, len(block.words))
-                if len(counts) < len(numbering):
-                    counts = np.pad(counts, (0, len(numbering)))
-                counts[numbers] += block.counts
-                sequence = numbers.take(block.sequence)
-                sequence = _without_empty_lines(sequence[sequence != NOTHING], at_line_start)
-                at_line_start = sequence[-1] == BREAK if len(sequence) else at_line_start
-                spool.write(sequence.data)
-                progress(Status(f"Counting the words in {visible(source.place.name)}", source.fraction_read))
-        counts[: len(NOT_WORDS)] = 0
-        yield Corpus(list(numbering), counts[: len(numbering)], max(spool.tell() // 4 - int(at_line_start), 0), spool)
-
-
-def _without_empty_lines(sequence: Array, at_line_start: bool) -> Array:
-    """Blank lines and the kind of line end then have no effect on the random draws."""
-    breaks = np.flatnonzero(sequence == BREAK)
-    return np.delete(sequence, breaks[np.diff(breaks, prepend=-1 if at_line_start else -2) == 1])
+        scans = map_ahead(lambda passage: (passage, scan(passage.data)), passages, SCANNING_THREADS)
+        with closing(cast(Any, scans)):
+            for passage, scanned in scans:
+                spool.write(numbering.numbers(scanned, 2 if passage.is_wrapped else 1).data)
+                progress(Status("Counting the words", passage.fraction_read))
+                if spool.tell() // 4 >= most_words:
+                    share = passage.fraction_read
+                    break
+        yield Corpus(numbering.words, numbering.counts, spool.tell() // 4, share, spool)

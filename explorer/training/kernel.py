@@ -1,7 +1,7 @@
-"""The logistic update, and the loop that applies it along a text.
+"""The logistic update, and the loop that applies it along a text: all four variants of word2vec.
 
-One set of negatives serves a whole window, which makes the window a small dense block: every input row against
-every target row. Threads share W and C without locks. The two functions share a file because numba's cache
+One set of targets serves a whole window, which makes the window a small dense block: every input row against
+every target row. Threads share W and C without locks. The functions share a file because numba's cache
 watches only the file of the function that it holds.
 """
 
@@ -9,33 +9,58 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from explorer.arrays import Array, Floats
-from explorer.lanes import WIDTH, aligned_rows, larger, load, prefetch, smaller, spread, store, total
+from explorer.lanes import (
+    WIDTH,
+    aligned_rows,
+    compiled,
+    inlined,
+    larger,
+    load,
+    prefetch_row,
+    smaller,
+    spread,
+    store,
+    totals,
+)
+from explorer.training.huffman import HuffmanTree
 
 # Targets are taken six at a time, which fills the registers and is exactly a word with its usual five negatives.
 GROUP = 6
 LINE_BREAK = -1
 LEFT_OUT = -2
 # The loss is only reported, so one window in this many is enough.
-LOSS_STRIDE = 32
-
-# No reference counts: the kernel allocates nothing, and threads would fight over the counts of W and C.
-inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
-compiled = njit(cache=True, nogil=True, forceinline=True, error_model="numpy", _nrt=False)
+LOSS_STRIDE = 64
 
 
 class Block(NamedTuple):
-    """One update's rows, labels and working space. `scores` and `errors` hold its results, an input after another."""
+    """One update's rows, labels and working space. `scores` and `errors` hold its results, a row for each input."""
 
     inputs: Array
     targets: Array
     labels: Floats
-    old_inputs: Floats
-    old_targets: Floats
     scores: Floats
     errors: Floats
+    target_gradients: Floats
+    # For CBOW: the inputs' mean, and how far it moves.
+    mean: Floats
+    move: Floats
+
+
+class Plan(NamedTuple):
+    """How a text becomes examples. With no negatives, a word's targets are its path in the tree."""
+
+    keep_chance: Floats
+    window: int
+    # CBOW: the window's mean is the one input.
+    averaged: bool
+    negatives: int
+    noise: Array
+    tree: HuffmanTree
+    # For the nodes from this one up to the root, a thread has rows of its own, `own_copy` rows further on in C.
+    first_copied: int
+    own_copy: int
 
 
 def new_block(most_inputs: int, most_targets: int, dims: int) -> Block:
@@ -43,11 +68,12 @@ def new_block(most_inputs: int, most_targets: int, dims: int) -> Block:
     return Block(
         inputs=np.zeros(most_inputs, np.uint32),
         targets=np.zeros(slots, np.uint32),
-        labels=np.zeros(slots, np.float32),
-        old_inputs=aligned_rows(most_inputs, dims),
-        old_targets=aligned_rows(slots, dims),
-        scores=aligned_rows(1, most_inputs * slots),
-        errors=aligned_rows(1, most_inputs * slots),
+        labels=aligned_rows(1, slots + WIDTH),
+        scores=aligned_rows(most_inputs, slots + WIDTH),
+        errors=aligned_rows(most_inputs, slots + WIDTH),
+        target_gradients=aligned_rows(slots, dims),
+        mean=aligned_rows(1, dims),
+        move=aligned_rows(1, dims),
     )
 
 
@@ -63,82 +89,128 @@ def _sigmoid(x: Any) -> Any:
 
 
 @inlined
-def _everywhere(array: Floats, index: int) -> Any:
-    # An unsigned index spares numba's test for a negative one.
-    return spread(array[np.uintp(index)])
+def _group(values: Array, start: int) -> Any:
+    # A slice and constant indices spare numba's test for a negative index.
+    v = values[np.uintp(start) :]
+    return v[0], v[1], v[2], v[3], v[4], v[5]
 
 
 @inlined
-def _add(array: Floats, row: int, column: int, change: Any) -> None:
-    store(array, row, column, load(array, row, column) + change)
+def _spread_group(table: Floats, row: int, start: int) -> Any:
+    v = _group(table[np.uintp(row)], start)
+    return spread(v[0]), spread(v[1]), spread(v[2]), spread(v[3]), spread(v[4]), spread(v[5])
 
 
 @inlined
-def _copy_rows(source: Floats, rows: Array, count: int, destination: Floats) -> None:
-    for i in range(count):
-        row = rows[i]
-        for d in range(0, source.shape[1], WIDTH):
-            store(destination, i, d, load(source, row, d))
+def _load_group(T: Floats, rows: Any, d: int) -> Any:
+    r0, r1, r2, r3, r4, r5 = rows
+    return load(T, r0, d), load(T, r1, d), load(T, r2, d), load(T, r3, d), load(T, r4, d), load(T, r5, d)
 
 
 @inlined
-def _prefetch_row(array: Floats, row: int) -> None:
-    for d in range(0, array.shape[1], WIDTH):
-        prefetch(array, row, d)
+def _zeros() -> Any:
+    return spread(0), spread(0), spread(0), spread(0), spread(0), spread(0)
+
+
+@inlined
+def _plus_scaled(s: Any, x: Any, v: Any) -> Any:
+    return s[0] + x * v[0], s[1] + x * v[1], s[2] + x * v[2], s[3] + x * v[3], s[4] + x * v[4], s[5] + x * v[5]
+
+
+@inlined
+def _weighted_sum(e: Any, u: Any) -> Any:
+    return e[0] * u[0] + e[1] * u[1] + e[2] * u[2] + e[3] * u[3] + e[4] * u[4] + e[5] * u[5]
+
+
+@inlined
+def _add(table: Floats, row: int, column: int, change: Any) -> None:
+    store(table, row, column, load(table, row, column) + change)
+
+
+@inlined
+def _add_row(table: Floats, row: int, source: Floats, source_row: int, factor: float) -> None:
+    for d in range(0, table.shape[1], WIDTH):
+        _add(table, row, d, spread(factor) * load(source, source_row, d))
+
+
+@inlined
+def _keep_errors(block: Block, i: int, j: int, products: Any) -> None:
+    scores = totals(products)
+    store(block.scores, i, j, scores)
+    store(block.errors, i, j, _sigmoid(scores) - load(block.labels, 0, j))
+
+
+@inlined
+def _descend(H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, targets: int, rate: float) -> None:
+    """Reads the inputs from H, and adds their steps to `moved`. Two are taken at once, to load each target less."""
+    width, errors, last, step = H.shape[1], block.errors, len(inputs) - 1, spread(-rate)
+    for j in range(0, targets, GROUP):
+        rows = _group(block.targets, j)
+        for i in range(0, last, 2):
+            a, b = inputs[i], inputs[i + 1]
+            first = second = _zeros()
+            for d in range(0, width, WIDTH):
+                u = _load_group(C, rows, d)
+                first, second = _plus_scaled(first, load(H, a, d), u), _plus_scaled(second, load(H, b, d), u)
+            _keep_errors(block, i, j, first)
+            _keep_errors(block, i + 1, j, second)
+        if last % 2 == 0:
+            first = _zeros()
+            for d in range(0, width, WIDTH):
+                first = _plus_scaled(first, load(H, inputs[last], d), _load_group(C, rows, d))
+            _keep_errors(block, last, j, first)
+    if targets % GROUP:
+        for i in range(len(inputs)):
+            store(errors, i, targets, spread(0))
+
+    for j in range(0, targets, GROUP):
+        for d in range(0, width, 2 * WIDTH):
+            beside = min(d + WIDTH, width - WIDTH)
+            first = second = _zeros()
+            for i, row in enumerate(inputs):
+                e = _spread_group(errors, i, j)
+                first, second = _plus_scaled(first, load(H, row, d), e), _plus_scaled(second, load(H, row, beside), e)
+            for k in range(GROUP):
+                store(block.target_gradients, j + k, d, first[k])
+                store(block.target_gradients, j + k, beside, second[k])
+
+    for j in range(0, targets, GROUP):
+        rows = _group(block.targets, j)
+        for i in range(0, last, 2):
+            a, b, first, second = inputs[i], inputs[i + 1], _spread_group(errors, i, j), _spread_group(errors, i + 1, j)
+            for d in range(0, width, WIDTH):
+                u = _load_group(C, rows, d)
+                _add(moved, a, d, step * _weighted_sum(first, u))
+                _add(moved, b, d, step * _weighted_sum(second, u))
+        if last % 2 == 0:
+            a, first = inputs[last], _spread_group(errors, last, j)
+            for d in range(0, width, WIDTH):
+                _add(moved, a, d, step * _weighted_sum(first, _load_group(C, rows, d)))
+
+    for j in range(targets):
+        _add_row(C, block.targets[j], block.target_gradients, j, -rate)
 
 
 @compiled
-def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: int, rate: float) -> None:
+def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: int, rate: float, averaged: bool) -> None:
     """One SGD step on the summed logistic loss of the block's first `inputs` x `targets` pairs.
 
     For each pair of an input h and a target u with label y: e = sigmoid(h.u) - y, h -= rate e u, u -= rate e h,
-    all from the values before the step.
+    all from the values before the step. If `averaged`, the one h is the inputs' mean, and each input moves as h does.
     """
-    H, U, scores, errors = block.old_inputs, block.old_targets, block.scores[0], block.errors[0]
-    width, slots = W.shape[1], len(block.targets)
-    _copy_rows(W, block.inputs, inputs, H)
-    _copy_rows(C, block.targets, targets, U)
-    for j in range(targets, slots):
-        for d in range(0, width, WIDTH):
-            store(U, j, d, spread(0))
-
-    for j in range(0, targets, GROUP):
-        for i in range(inputs):
-            s0 = s1 = s2 = s3 = s4 = s5 = spread(0)
-            for d in range(0, width, WIDTH):
-                h = load(H, i, d)
-                s0 += h * load(U, j, d)
-                s1 += h * load(U, j + 1, d)
-                s2 += h * load(U, j + 2, d)
-                s3 += h * load(U, j + 3, d)
-                s4 += h * load(U, j + 4, d)
-                s5 += h * load(U, j + 5, d)
-            for offset, lanes in enumerate((s0, s1, s2, s3, s4, s5)):
-                scores[np.uintp(i * slots + j + offset)] = total(lanes)
-
-    for pair in range(0, inputs * slots, WIDTH):
-        store(block.errors, 0, pair, _sigmoid(load(block.scores, 0, pair)))
-    for j in range(targets):
-        if block.labels[j]:
-            for i in range(inputs):
-                errors[np.uintp(i * slots + j)] -= block.labels[j]
-
-    step = spread(-rate)
-    for j in range(0, targets, GROUP):
-        for d in range(0, width, WIDTH):
-            u0, u1, u2 = load(U, j, d), load(U, j + 1, d), load(U, j + 2, d)
-            u3, u4, u5 = load(U, j + 3, d), load(U, j + 4, d), load(U, j + 5, d)
-            g0 = g1 = g2 = g3 = g4 = g5 = spread(0)
-            for i in range(inputs):
-                at = i * slots + j
-                e0, e1, e2 = _everywhere(errors, at), _everywhere(errors, at + 1), _everywhere(errors, at + 2)
-                e3, e4, e5 = _everywhere(errors, at + 3), _everywhere(errors, at + 4), _everywhere(errors, at + 5)
-                _add(W, block.inputs[i], d, step * (e0 * u0 + e1 * u1 + e2 * u2 + e3 * u3 + e4 * u4 + e5 * u5))
-                h = load(H, i, d)
-                g0, g1, g2, g3, g4, g5 = g0 + e0 * h, g1 + e1 * h, g2 + e2 * h, g3 + e3 * h, g4 + e4 * h, g5 + e5 * h
-            for offset, gradient in enumerate((g0, g1, g2, g3, g4, g5)):
-                if j + offset < targets:
-                    _add(C, block.targets[j + offset], d, step * gradient)
+    rows = block.inputs[:inputs]
+    if not averaged:
+        _descend(W, W, rows, C, block, targets, rate)
+        return
+    for d in range(0, W.shape[1], WIDTH):
+        running = spread(0)
+        for row in rows:
+            running += load(W, row, d)
+        store(block.mean, 0, d, running * spread(1 / inputs))
+        store(block.move, 0, d, spread(0))
+    _descend(block.mean, block.move, (0,), C, block, targets, rate)
+    for row in rows:
+        _add_row(W, row, block.move, 0, 1)
 
 
 @compiled
@@ -159,66 +231,84 @@ def _below(state: Any, limit: int) -> Any:
     return np.intp(((state >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
 
-@compiled
-def train_chunk(
-    W: Floats,
-    C: Floats,
-    block: Block,
-    words: Array,
-    keep_chance: Floats,
-    noise: Array,
-    window: int,
-    negatives: int,
-    first_rate: float,
-    last_rate: float,
-    seed: int,
-) -> tuple[float, int]:
-    """Skip-gram with negative sampling over vocabulary rows, which it overwrites.
-
-    Returns the summed loss of a sample of the (word, neighbour) pairs, and their number.
-    """
-    state = np.uint64(seed)
+@inlined
+def _thin(words: Array, keep_chance: Floats, state: Any) -> tuple[Array, Any]:
+    """Moves the words that subsampling keeps to the front."""
     kept = 0
     for word in words:
         state = _next_random(state)
         words[kept] = word
         kept += (word == LINE_BREAK) | ((word >= 0) & (_below(state, 1 << 24) < keep_chance[max(word, 0)] * (1 << 24)))
+    return words[:kept], state
 
-    draw = _below(_next_random(state), len(noise))
-    loss, pairs = 0.0, 0
-    block.labels[0] = 1
-    for position in range(kept):
-        word = words[position]
-        if word == LINE_BREAK:
-            continue
-        state = _next_random(state)
-        reach = 1 + _below(state, window)
-        inputs = 0
+
+@compiled
+def gather_window(words: Array, position: int, reach: int, found: Array) -> int:
+    """Puts the words within `reach` of a position, on its line, into `found`, and counts them."""
+    count = 0
+    if words[position] != LINE_BREAK:
         for direction in (-1, 1):
             for distance in range(1, reach + 1):
                 other = position + direction * distance
-                if other < 0 or other >= kept or words[other] == LINE_BREAK:
+                if other < 0 or other >= len(words) or words[np.uintp(other)] == LINE_BREAK:
                     break
-                block.inputs[inputs] = words[other]
-                inputs += 1
+                found[np.uintp(count)] = words[np.uintp(other)]
+                count += 1
+    return count
 
-        if draw + 2 * negatives > len(noise):
-            draw = 0
-        block.targets[0] = word
-        targets = 1
-        for _ in range(negatives):
-            block.targets[targets] = noise[draw]
-            targets += noise[draw] != word
-            _prefetch_row(C, noise[draw + negatives])
-            draw += 1
-        _prefetch_row(C, max(words[min(position + 1, kept - 1)], 0))
-        _prefetch_row(W, max(words[min(position + window + 1, kept - 1)], 0))
 
-        if inputs:
-            logistic_update(W, C, block, inputs, targets, first_rate + (last_rate - first_rate) * position / kept)
-            if position % LOSS_STRIDE == 0 or pairs < LOSS_STRIDE:
-                pairs += inputs
-                for i in range(inputs):
-                    for j in range(targets):
-                        loss += pair_loss(block.scores[0, i * len(block.targets) + j], block.labels[j])
-    return loss, pairs
+@compiled
+def list_windows(words: Array, keep_chance: Floats, seed: int, centres: Array, contexts: Array) -> int:
+    """The windows that `train_chunk` learns from, a row of `contexts` each, for an update that runs elsewhere."""
+    words, state = _thin(words, keep_chance, np.uint64(seed))
+    listed = 0
+    for position in range(len(words)):
+        state = _next_random(state)
+        centres[listed] = words[position]
+        listed += gather_window(words, position, 1 + _below(state, contexts.shape[1] // 2), contexts[listed]) > 0
+    return listed
+
+
+@compiled
+def train_chunk(
+    W: Floats, C: Floats, block: Block, words: Array, plan: Plan, first_rate: float, last_rate: float, seed: int
+) -> tuple[float, int]:
+    """Trains on vocabulary rows, which it overwrites. Returns the summed loss of some examples, and their number."""
+    words, state = _thin(words, plan.keep_chance, np.uint64(seed))
+    noise, negatives, tree, last = plan.noise, plan.negatives, plan.tree, len(words) - 1
+    draw = _below(_next_random(state), len(noise))
+    loss, examples = 0.0, 0
+    for position in range(len(words)):
+        state = _next_random(state)
+        inputs = gather_window(words, position, 1 + _below(state, plan.window), block.inputs)
+        word, following = words[position], max(words[min(position + 2, last)], 0)
+        prefetch_row(W, max(words[min(position + plan.window + 2, last)], 0))
+        if not inputs:
+            continue
+
+        if negatives:
+            prefetch_row(C, following)
+            draw = draw + negatives if draw + 3 * negatives <= len(noise) else 0
+            block.targets[0], block.labels[0, 0], targets = word, 1, 1
+            for k in range(negatives):
+                block.targets[targets] = noise[draw + k]
+                targets += noise[draw + k] != word
+                prefetch_row(C, noise[draw + negatives + k])
+        else:
+            for at in range(max(tree.starts[following], tree.starts[following + 1] - 6), tree.starts[following + 1]):
+                prefetch_row(C, tree.nodes[at])
+            start = tree.starts[word]
+            targets = tree.starts[word + 1] - start
+            for j in range(targets):
+                node = tree.nodes[start + j]
+                block.targets[j] = node + plan.own_copy * (node >= plan.first_copied)
+                block.labels[0, j] = 1 - tree.bits[start + j]
+
+        rate = first_rate + (last_rate - first_rate) * position / len(words)
+        logistic_update(W, C, block, inputs, targets, rate, plan.averaged)
+        if position % LOSS_STRIDE == 0 or examples < LOSS_STRIDE:
+            for i in range(1 if plan.averaged else inputs):
+                examples += 1
+                for j in range(targets):
+                    loss += pair_loss(block.scores[i, j], block.labels[0, j])
+    return loss, examples

@@ -1,50 +1,37 @@
-"""Splits a block of text into words. The costly rules run once for each distinct token, not for each occurrence."""
+"""The words in a token, which is whatever stands between two spaces."""
 
-from typing import NamedTuple
-
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import Array
-from explorer.texts import as_text, unchecked_text
-
-# Stands for a line break. Text holds no NUL, so no word can be mistaken for it.
-BREAK_TOKEN = "\0"
-
-CLEANING = (
+FOLDING = (
     ("\u00ad", ""),
     ("’", "'"),
+    # Lower-casing Turkish İ leaves a dot that no other spelling of the word has.
+    ("i\u0307", "i"),
     # U+FFFD and the zero-width joiners stay, so that they do not cut a word in two.
-    (r"[^\pL\pM\pN_'\-\x00\x{FFFD}\x{200C}\x{200D}]+|--+", " "),
-    (r"['_-]* ['_ -]*|^['_-]+|['_-]+$", " "),
+    (r"[^\pL\pM\pN_'\-\x{FFFD}\x{200C}\x{200D}]+|--+", " "),
 )
+LOOSE_ENDS = r"['_-]* ['_ -]*|^['_-]+|['_-]+$"
+UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
-class Tokens(NamedTuple):
-    words: list[str]
-    # For each token in the block, its position in `words`.
-    sequence: Array
-    counts: Array
-
-
-def split(data: bytes, tokenised: bool) -> Tokens:
-    marked = data.replace(b"\r", b"\n").replace(b"\n", f" {BREAK_TOKEN} ".encode())
-    raw = pc.ascii_split_whitespace(unchecked_text(marked)).values.dictionary_encode()
-    distinct = as_text(raw.dictionary)
-    parts = pc.ascii_split_whitespace(distinct if tokenised else _cleaned(distinct))
-    words = parts.values.dictionary_encode()
-    if len(parts.values) == len(parts):
-        sequence = words.indices.take(raw.indices).to_numpy()
-    else:
-        sequence = pa.ListArray.from_arrays(parts.offsets, words.indices).take(raw.indices).flatten().to_numpy()
-    return Tokens(words.dictionary.to_pylist(), sequence, np.bincount(sequence, minlength=len(words.dictionary)))
+def words_in(tokens: pa.Array, tokenised: bool) -> pa.Array:
+    """A list for each token: of the token itself if `tokenised`, and otherwise of its words in lower case."""
+    if not tokenised:
+        needs_rules = pc.invert(pc.ascii_is_alnum(tokens))
+        tokens = pc.replace_with_mask(pc.ascii_lower(tokens), needs_rules, _cleaned(tokens.filter(needs_rules)))
+    return pc.ascii_split_whitespace(tokens)
 
 
 def _cleaned(tokens: pa.Array) -> pa.Array:
-    """Lower case, with a space for punctuation. Apostrophes and hyphens inside a word stay."""
-    needs_rules = pc.invert(pc.ascii_is_alnum(tokens))
-    awkward = pc.utf8_lower(pc.utf8_normalize(tokens.filter(needs_rules), "NFC"))
-    for pattern, replacement in CLEANING:
-        awkward = pc.replace_substring_regex(awkward, pattern, replacement)
-    return pc.replace_with_mask(pc.ascii_lower(tokens), needs_rules, awkward)
+    """With a space for punctuation. Apostrophes and hyphens inside a word stay."""
+    tokens = pc.utf8_lower(pc.utf8_normalize(tokens, "NFC"))
+    for pattern, replacement in FOLDING:
+        tokens = pc.replace_substring_regex(tokens, pattern, replacement)
+    unspaced = pc.match_substring_regex(tokens, UNSPACED_SCRIPTS)
+    if pc.any(unspaced).as_py():
+        from icu4py.breakers import WordBreaker
+
+        spaced = [" ".join(WordBreaker(text, "")) for text in tokens.filter(unspaced).to_pylist()]
+        tokens = pc.replace_with_mask(tokens, unspaced, pa.array(spaced, tokens.type))
+    return pc.replace_substring_regex(tokens, LOOSE_ENDS, " ")

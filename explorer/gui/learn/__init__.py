@@ -1,1 +1,1 @@
-"""The lesson on one SGD step."""
+"""The lessons: one file or folder each."""

@@ -1,6 +1,6 @@
 """The bar over the map: search, the open spaces, the projection and its settings, and the colouring."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
 
 from explorer.gui.label_edit import LabelEdit
@@ -8,10 +8,12 @@ from explorer.gui.map.colouring import COLOURINGS
 from explorer.gui.questions import Questions
 from explorer.gui.settings_form import SettingsForm
 from explorer.gui.theme import icon
-from explorer.gui.widgets import STRETCH, button, choice, column, icon_button, label, row
+from explorer.gui.widgets import STRETCH, button, choice, column, drop_down_from, icon_button, label, row
 from explorer.gui.workspace import Workspace
+from explorer.model import VIEWS
 from explorer.projection.settings import METRICS, UmapSettings
 
+VECTORS_TIP = "Training gives each word two vectors: in W for when it predicts, and in C for when it is predicted."
 PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the two directions in which the vectors vary most."
 
 
@@ -34,9 +36,7 @@ class UmapPopover(QFrame):
     def open_under(self, anchor: QWidget) -> None:
         if opened := self._workspace.state.current:
             self._show_values(opened.umap_settings)
-            self.adjustSize()
-            self.move(anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 6)))
-            self.show()
+            drop_down_from(anchor, self)
             self.distance.setFocus()
 
     def _show_values(self, settings: UmapSettings) -> None:
@@ -62,6 +62,7 @@ class TopBar(QFrame):
         self.spaces.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.spaces.setMinimumContentsLength(20)
         self.spaces.activated.connect(lambda index: self._state.switch_to(self._state.spaces[index]))
+        self.vectors = choice(VIEWS, VECTORS_TIP, self._view_vectors)
         self.projection = choice({"umap": "UMAP", "pca": "PCA"}, PROJECTION_TIP, workspace.choose_projection)
         self.settings = icon_button("settings", "UMAP settings", self._open_settings)
         self.popover: UmapPopover | None = None
@@ -70,7 +71,7 @@ class TopBar(QFrame):
         self.setLayout(
             row(
                 self.search,
-                *(label("  Space", "muted"), self.spaces),
+                *(label("  Space", "muted"), self.spaces, self.vectors),
                 *(label("  Layout", "muted"), self.projection, self.settings),
                 *(label("Colour", "muted"), self.colouring),
                 margin=8,
@@ -85,6 +86,10 @@ class TopBar(QFrame):
         )
         self._state.focus_changed.connect(self._show_query)
         self._refresh()
+
+    def _view_vectors(self, vectors: str) -> None:
+        if opened := self._state.current:
+            self._workspace.view_vectors(opened, vectors)
 
     def _open_settings(self) -> None:
         self.popover = self.popover or UmapPopover(self._workspace, self)
@@ -103,6 +108,10 @@ class TopBar(QFrame):
         if names != [self.spaces.itemText(index) for index in range(self.spaces.count())]:
             self.spaces.clear()
             self.spaces.addItems(names)
+        model = opened.space.study.model if opened else None
+        self.vectors.setVisible(model is not None and model.loss != "hierarchical")
+        with QSignalBlocker(self.vectors):
+            self.vectors.setCurrentIndex(self.vectors.findData(model.view) if model else 0)
         if opened:
             self.spaces.setCurrentIndex(self._state.spaces.index(opened))
             flat = opened.space.dims <= 2

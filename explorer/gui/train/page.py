@@ -1,0 +1,172 @@
+"""The Train page: the form, what the run will come to, and the run itself."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
+
+from explorer.errors import InputError, counted, shortened
+from explorer.gui.banner import Banner, notice_of
+from explorer.gui.state import TRAIN, Notice
+from explorer.gui.status_bar import show_fraction
+from explorer.gui.train.form import TrainingForm
+from explorer.gui.train.live_view import LiveView
+from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, framed, plain_tooltip, row
+from explorer.gui.workspace import Workspace
+from explorer.training.forecast import Survey, forecast
+from explorer.training.reports import Steering, TrainingReport
+from explorer.training.settings import TrainingSettings
+
+FIGURES = ("Words in the text", "Vocabulary", "Expected time", "Words a second", "Loss")
+NO_FIGURE = "–"
+INVITATION = "Drop a text, a folder of texts, or a table with a text column. Then press Train."
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+
+
+class TrainPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._state, self._runner = workspace, workspace.state, workspace.training
+        self._survey: Survey | None = None
+        self._is_survey_due = self._was_training = False
+        self._steering = Steering()
+        self.form, self.live, self.banner = TrainingForm(), LiveView(self._state), Banner()
+        self.start = button("Train", self._train, "Learn a vector for each word of the text", "primary")
+        self.start.setAutoDefault(True)
+        self.pause = button("Pause", lambda: self._steer(paused=not self._steering.paused), "Hold the run, or go on")
+        self.stop = button("Stop and keep", lambda: self._steer(finish=True), "End here, and open the vectors so far")
+        self.cancel = button("Cancel", self._runner.cancel, "Stop training and discard the vectors")
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(framed(column(ElidedLabel("Train word vectors", size=1.5), self.form, STRETCH, margin=14)))
+        buttons = row(self.start, self.pause, self.stop, self.cancel, margin=14, spacing=6)
+        controls = framed(column(scroller, buttons, spacing=0, grow=scroller))
+        controls.setFixedWidth(340)
+
+        self.figures = {title: ElidedLabel(NO_FIGURE, size=1.5) for title in FIGURES}
+        self._titles = {title: ElidedLabel(title, "muted") for title in FIGURES}
+        tiles = [
+            framed(column(self.figures[each], self._titles[each], margin=10, spacing=0), "card") for each in FIGURES
+        ]
+        self.opening, self.status = ElidedLabel(role="muted"), ElidedLabel(INVITATION)
+        self.bar = QProgressBar(textVisible=False, value=0)
+        results = column(self.banner, row(*tiles), self.opening, self.status, self.bar, self.live, grow=self.live)
+        results.setContentsMargins(2, 14, 14, 14)
+        self.setLayout(row(controls, results, spacing=0, grow=results))
+
+        workspace.corpus_offered.connect(self._take_corpus)
+        workspace.trained.connect(self._finish)
+        self.form.text_changed.connect(self._look_at_text)
+        self.form.settings_changed.connect(self._show_forecast)
+        self.live.probes.editingFinished.connect(lambda: self._steer(probes=self.live.probe_words))
+        self._runner.status_changed.connect(self._refresh)
+        self.opening.hide()
+        self._refresh()
+
+    def _take_corpus(self, path: Path) -> None:
+        self.form.set_corpus(path)
+        self.start.setFocus()
+
+    def _look_at_text(self) -> None:
+        self._survey, self._is_survey_due = None, self._workspace.is_training
+        if self.form.corpus and not self._is_survey_due:
+            self.banner.tell(None)
+            self.opening.hide()
+            self._show_figures()
+            self._workspace.survey(self.form.corpus, self.form.reading, self._show_survey, self._fail)
+
+    def _show_survey(self, survey: Survey) -> None:
+        self._survey = survey
+        self.form.show_choices(survey.choices)
+        words = "  ".join(shortened(word, 40) for word in survey.opening)
+        self.opening.setText(f"Read as:  {words}")
+        self.opening.setToolTip(plain_tooltip(words))
+        self.opening.show()
+        self.status.setText("Press Train to make vectors from this text.")
+        self._show_forecast()
+
+    def _show_forecast(self) -> None:
+        if self._survey is None or self._workspace.is_training:
+            return
+        try:
+            expected = forecast(self._survey, TrainingSettings(**self.form.settings))
+        except InputError as error:
+            self.banner.tell(notice_of(error))
+            self._show_figures()
+            return
+        self.banner.tell(Notice("\n".join(self._survey.notes)) if self._survey.notes else None)
+        about, over = ("≈ ", "> ") if self._survey.share < 1 else ("", "")
+        size = f"{over}{expected.vocabulary_size:,}"
+        self._show_figures(f"{about}{expected.tokens:,}", size, f"≈ {duration(expected.seconds)}")
+        self.form.fields.show_automatic(expected.settings)
+
+    def _train(self) -> None:
+        assert self.form.corpus
+        self._steering = Steering(self.live.probe_words)
+        self.banner.tell(None)
+        self._state.noticed.emit(None)
+        self.live.clear()
+        self.setFocus()
+        self._workspace.train(self.form.corpus, self.form.settings | self.form.reading, self._steering, self._fail)
+
+    def _steer(self, **changes: Any) -> None:
+        self._steering = self._steering._replace(**changes)
+        self._workspace.steer(self._steering)
+        self._show_buttons()
+
+    def _fail(self, error: Exception) -> None:
+        (self.banner.tell if self._state.page == TRAIN else self._state.noticed.emit)(notice_of(error))
+
+    def _finish(self) -> None:
+        show_fraction(self.bar, 1)
+        pictures = counted(len(self.live.frames), "picture")
+        self.status.setText(f"Finished. Drag the slider under the map to go back through its {pictures}.")
+
+    def _refresh(self) -> None:
+        status, is_training = self._runner.status, self._workspace.is_training
+        show_fraction(self.bar, status.fraction if status else 0)
+        self._show_buttons()
+        if status:
+            self.status.setText(status.text)
+            if status.partial:
+                self._show_report(status.partial)
+        elif self.form.corpus:
+            self.status.setText("Stopped.")
+        self._was_training, has_ended = is_training, self._was_training and not is_training
+        if has_ended and self._is_survey_due:
+            self._look_at_text()
+
+    def _show_buttons(self) -> None:
+        is_training = self._workspace.is_training
+        self.start.setEnabled(self.form.corpus is not None)
+        self.start.setVisible(not is_training)
+        self.form.setEnabled(not is_training)
+        for each in (self.pause, self.stop, self.cancel):
+            each.setVisible(is_training)
+        self.pause.setText("Resume" if self._steering.paused else "Pause")
+        for each in (self.pause, self.stop):
+            each.setEnabled(not self._steering.finish)
+
+    def _show_report(self, report: TrainingReport) -> None:
+        is_under_way = report.seconds_left > 0 or math.isnan(report.seconds_left)
+        seconds = report.seconds_left if is_under_way else report.seconds
+        self._show_figures(
+            f"{report.tokens:,}",
+            f"{report.vocabulary_size:,}",
+            NO_FIGURE if math.isnan(seconds) else duration(seconds),
+            f"{report.words_a_second:,.0f}",
+            f"{report.losses[-1][1]:.4g}" if report.losses else NO_FIGURE,
+            time="Time left" if is_under_way else "Time taken",
+        )
+        self.form.fields.show_automatic(report.settings)
+        self.live.add(report)
+
+    def _show_figures(self, *texts: str, time: str = FIGURES[2]) -> None:
+        self._titles[FIGURES[2]].setText(time)
+        for index, figure in enumerate(self.figures.values()):
+            figure.setText(texts[index] if index < len(texts) else NO_FIGURE)

@@ -1,0 +1,1 @@
+"""The numbers behind the lessons, worked out by the code that trains."""
