@@ -62,7 +62,7 @@ class SettingsForm(QFormLayout):
         """Says in each box that is left on Automatic what that comes to."""
         for name, box in self.boxes.items():
             if box.specialValueText() and box.value() == box.minimum():
-                text = f"Automatic: {box.textFromValue(getattr(settings, name))}"
+                text = f"Automatic: {box.textFromValue(float(getattr(settings, name)))}"
                 if text != box.specialValueText():
                     box.setSpecialValueText(text)
 

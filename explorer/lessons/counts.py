@@ -12,8 +12,8 @@ from explorer.training.cooccurrence import table_rows
 
 # Added to every count before dividing, so that a count of 0 gives neither 0 nor infinity.
 SMOOTHING = 0.5
-# A ratio is thin evidence if the smaller of its two counts is below this.
-THIN_COUNT = 2
+# Under a count below the first, a ratio's size owes much to smoothing. Two below the second may be chance.
+SMALL_COUNT, THIN_COUNT = 2, 5
 TELLING, NEUTRAL = 5, 2
 
 
@@ -22,7 +22,14 @@ class Ratio(NamedTuple):
     counts: tuple[float, float]
     chances: tuple[float, float]
     ratio: float
-    is_thin: bool
+
+    @property
+    def is_rough(self) -> bool:
+        return min(self.counts) < SMALL_COUNT
+
+    @property
+    def is_thin(self) -> bool:
+        return max(self.counts) < THIN_COUNT
 
 
 class Comparison(NamedTuple):
@@ -70,7 +77,7 @@ def compare(text: Text, window: int, first: str, second: str, probes: Sequence[s
 
     def ratio_of(row: int) -> Ratio:
         counts, chances = near[:, row], near[:, row] / totals[:, 0]
-        return Ratio(text.words[int(row)], tuple(counts), tuple(chances), ratios[row], counts.min() < THIN_COUNT)
+        return Ratio(text.words[int(row)], tuple(counts), tuple(chances), ratios[row])
 
     return Comparison(
         names, tuple(totals[:, 0]), {title: list(map(ratio_of, rows)) for title, rows in groups.items() if rows}

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.analysis.groups import groups
 from explorer.arrays import Array
 from explorer.lessons.text import Text
+from explorer.space import Space
 from explorer.training.corpus import read_corpus
 from explorer.training.settings import TrainingSettings
 from explorer.training.trainer import fit
 
-DIMS, STEPS = 6, 60_000
+DIMS, STEPS, GROUPS = 6, 60_000, 3
 
 
 class Encodings(NamedTuple):
@@ -28,11 +30,20 @@ class Encodings(NamedTuple):
         return self.one_hot[row] @ self.dense
 
 
-def encodings(text: Text) -> Encodings:
+def _trained(text: Text) -> Space:
     epochs = max(STEPS // len(text.rows), 1)
     settings = TrainingSettings(dims=DIMS, window=2, min_count=1, sample=0, epochs=min(epochs, 600), threads=1)
     with read_corpus([text.as_passage()], tokenised=True) as corpus:
-        space = fit(corpus, settings)
+        return fit(corpus, settings)
+
+
+def word_groups(text: Text) -> Array:
+    space = _trained(text)
+    return groups(space, GROUPS)[[space.labels.index(word) for word in text.words]]
+
+
+def encodings(text: Text) -> Encodings:
+    space = _trained(text)
     order = _chain(_cosines(space.vectors))
     return Encodings(space.labels.take(order), np.eye(len(order), dtype=np.float32), space.vectors[order])
 

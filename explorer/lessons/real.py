@@ -10,8 +10,8 @@ from explorer.lessons.example import Example
 from explorer.lessons.extraction import Source
 from explorer.space import Space
 
-RATE = 0.05
-COMMON_WORDS = 2000
+RATE = 0.2
+COMMON_WORDS, RELATED, COMMONEST_RELATED = 2000, 40, 8
 CBOW_INPUTS, MOST_INPUTS = 3, 8
 
 
@@ -32,10 +32,11 @@ def real_example(space: Space, inputs: Sequence[str], word: str, seed: int) -> R
     common = min(len(space), COMMON_WORDS)
     known = _row(space, word) if word else given[0] if given else int(random.integers(common // 10, common))
     if model.pairs is None:
-        related = [found.row for found in space.neighbours(space.vectors[known], k=12) if found.row != known]
+        near = space.neighbours(space.vectors[known], k=RELATED)
+        related = sorted(found.row for found in near if found.row != known)[:COMMONEST_RELATED]
     else:
         known = known if word or given or len(source.partners(known)) else int(model.pairs[0, 0])
-        related = [row for row in source.partners(known)[:40].tolist()[-12:] if row != known]
+        related = [row for row in source.partners(known)[:RELATED].tolist()[-12:] if row != known]
     related = random.permutation(related or [known]).tolist()
     if word or (model.method == "cbow" and not given):
         rows, predicted = given or related[: min(CBOW_INPUTS, most)], known

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Array
+from explorer.lessons.encodings import word_groups
 from explorer.lessons.example import Example
 from explorer.lessons.extraction import Source
 from explorer.lessons.step import sgd_step
@@ -26,6 +27,8 @@ class Toy:
     agenda: list[tuple[list[int], int]]
     # GloVe's AdaGrad sums, for W and for C.
     history: Array
+    # Each word's group in a finished run, so that colours can show how far this one has come.
+    groups: Array
     steps: int = 0
 
     @classmethod
@@ -46,7 +49,7 @@ class Toy:
         else:
             agenda = [each for at in range(len(text.rows)) for each in predictions(text.rows, at, WINDOW, method)]
         shuffled = [agenda[at] for at in random.permutation(len(agenda))]
-        return cls(Source(model, list(text.words)), shuffled, np.ones((2, size, dims + 1)))
+        return cls(Source(model, list(text.words)), shuffled, np.ones((2, size, dims + 1)), word_groups(text))
 
     @property
     def passes(self) -> float:

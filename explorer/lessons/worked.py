@@ -9,8 +9,8 @@ from explorer.lessons.example import Example
 from explorer.lessons.extraction import Source
 from explorer.model import Model
 
-RATE, GLOVE_RATE = 0.5, 0.1
-INPUTS = {"skipgram": {"running": (0.2, 0.1)}, "cbow": {"went": (0.35, 0.05), "today": (0.05, 0.15)}}
+RATE, GLOVE_RATE = 0.5, 0.3
+INPUTS = {"skipgram": {"running": (0.2, 0.1)}, "cbow": {"went": (0.36, 0.08), "today": (-0.06, 0.22)}}
 OUTPUTS = {"jogging": (0.1, 0.3), "invoice": (0.3, -0.1)}
 SPARE_NEGATIVES = {
     "volcano": (-0.25, 0.2),

@@ -8,7 +8,9 @@ from explorer.arrays import Array, Floats
 
 NEIGHBOURS = 8
 GROUPS = 9
-ITERATIONS = 40
+ITERATIONS = 60
+# Less than in t-SNE, so that groups form quickly and stand apart.
+REPULSION = 0.35
 
 
 class LiveMap:
@@ -47,9 +49,10 @@ def _relax(places: Floats, neighbours: Array, iterations: int) -> None:
                 push_y += closeness * closeness * dy
             push[0, i], push[1, i] = push_x, push_y
             crowding += near - one
+        strength = REPULSION * size / crowding
         for i in range(size):
             for axis in range(2):
-                velocity[axis, i] = 0.8 * velocity[axis, i] + push[axis, i] * size / crowding - 1e-3 * places[axis, i]
+                velocity[axis, i] = 0.8 * velocity[axis, i] + push[axis, i] * strength - 1e-3 * places[axis, i]
         for i in range(size):
             for j in neighbours[i]:
                 dx, dy = x[i] - x[j], y[i] - y[j]

@@ -11,7 +11,7 @@ from explorer.model import Model
 from explorer.training.live_map import LiveMap
 from explorer.training.reports import Frame
 
-MAPPED_WORDS, SEARCHED_WORDS, LISTED = 400, 20_000, 5
+MAPPED_WORDS, SEARCHED_WORDS, LISTED = 400, 10_000, 5
 MOST_FRAMES = 80
 # Pictures may take this share of a run's time, and this many seconds however short it is.
 TIME_SHARE, FREE_SECONDS = 0.03, 0.03
@@ -33,7 +33,8 @@ class Watcher:
         self._next = (done**0.5 + 1 / MOST_FRAMES) ** 2
         # BLAS's other threads would go on spinning, on the cores that are training.
         with self._blas.limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
-            vectors = model.vectors(slice(SEARCHED_WORDS))
+            # A copy, since the other threads go on training.
+            vectors = model.vectors(slice(SEARCHED_WORDS)).copy()
             points, groups = self._map.follow(np.nan_to_num(vectors[:MAPPED_WORDS]))
             lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-30
             neighbours = {probe: self._neighbours(probe, model, vectors, lengths) for probe in probes or self._chosen}
@@ -51,7 +52,7 @@ class Watcher:
         row = self._labels.find_folded(probe)
         if row is None:
             return None
-        vector = model.vectors(slice(row, row + 1))[0]
+        vector = model.vectors(slice(row, row + 1))[0].copy()
         cosines = vectors @ vector / lengths / (np.linalg.norm(vector) + 1e-30)
         best = np.argpartition(-cosines, min(LISTED, len(cosines) - 1))[: LISTED + 1].tolist()
         found = [(self._words[other], float(cosines[other])) for other in best if other != row]

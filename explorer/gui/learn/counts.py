@@ -13,7 +13,7 @@ from explorer.gui.learn.matrix import Matrix, count_text
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 from explorer.gui.widgets import ElidedLabel, column, explained, label, row
-from explorer.lessons.counts import SMOOTHING, THIN_COUNT, Comparison, compare, count_table, suggested_pair
+from explorer.lessons.counts import SMALL_COUNT, SMOOTHING, THIN_COUNT, Comparison, compare, count_table, suggested_pair
 from explorer.lessons.text import Text
 
 SUMMARY = (
@@ -21,12 +21,12 @@ SUMMARY = (
     "but dividing cancels that: P(k | a) / P(k | b) is large if the probe k goes with a, and small if it goes with b."
 )
 FOOTNOTE = (
-    f"Before dividing, {2 * SMOOTHING:g} is shared between the two counts, so that a count of 0 gives a ratio too. "
-    f"* and a pale bar mark thin evidence: a count below {THIN_COUNT}."
+    f"Before dividing, {2 * SMOOTHING:g} is shared between the two counts, so that 0 gives a ratio too. ≈ marks one "
+    f"that rests on a count below {SMALL_COUNT}. A pale bar is thin evidence: both counts are below {THIN_COUNT}."
 )
 TABLE_WORDS = 14
 # The right edges of the two counts, the two chances and the ratio, as shares of the width.
-COLUMNS = (0.28, 0.39, 0.53, 0.67, 0.77)
+COLUMNS = (0.28, 0.39, 0.52, 0.65, 0.785)
 
 
 class Ratios(Diagram):
@@ -63,16 +63,19 @@ class Ratios(Diagram):
         widest = max((abs(math.log(each.ratio)) for group in groups.values() for each in group), default=0) or 1
         for title, group in groups.items():
             write(shortened(title, 40), [], theme.accent, bold=True)
-            for probe, counts, chances, ratio, is_thin in group:
+            for each in group:
+                probe, counts, chances, ratio = each
                 length = math.log(ratio) / widest * scale.width() / 2
                 bar = QRectF(scale.center().x(), line.center().y() - 5, length, 10).normalized()
-                pen.box(bar, with_alpha(theme.accent if ratio > 1 else theme.warning, 0.4 if is_thin else 1), radius=2)
+                pen.box(
+                    bar, with_alpha(theme.accent if ratio > 1 else theme.warning, 0.4 if each.is_thin else 1), radius=2
+                )
                 figures = [
                     *map(count_text, counts),
                     *(f"{chance:.2g}" if chance > 1e-4 or not chance else f"{chance:.6f}" for chance in chances),
                 ]
                 shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
-                write(shortened(probe), [*figures, f"*{shown}" if is_thin else shown])
+                write(shortened(probe), [*figures, f"≈ {shown}" if each.is_rough else shown])
         if not groups:
             write("No probe tells these two words apart.", [], theme.muted)
 

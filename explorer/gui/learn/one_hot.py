@@ -11,7 +11,7 @@ from explorer.gui.diagram import CENTRE, RIGHT, Diagram, Pen, signed
 from explorer.gui.learn.classroom import Classroom, LessonPage
 from explorer.gui.learn.matrix import Matrix
 from explorer.gui.state import State
-from explorer.gui.widgets import STRETCH, ElidedLabel, choice, column, label, row
+from explorer.gui.widgets import ElidedLabel, choice, column, label, row
 from explorer.lessons.encodings import DIMS, Encodings, encodings, table_bytes
 from explorer.lessons.text import Text
 
@@ -19,6 +19,7 @@ SUMMARY = (
     "A one-hot vector is all zeros but for a 1 in its word's place, so no word is like any other. A dense vector is "
     "a few learned numbers, and words that are used alike come out alike. Blue is similar, and orange opposite."
 )
+HEADING_HEIGHT = 30
 LARGE_WORDS, LARGE_DIMS = 100_000, 300
 
 
@@ -87,16 +88,17 @@ class Page(LessonPage):
         self.memory = [label(wrap=True) for _ in self.matrices]
         self.lookup = Lookup(self.state)
         self.word = choice({}, "The word to look up", lambda index: self._choose(self.word.currentIndex()))
-        self.word.setMinimumWidth(130)
+        self.word.setFixedSize(130, HEADING_HEIGHT)
         self._views: list[Matrix | Lookup] = [*self.matrices, self.lookup]
         for view in self._views:
             view.chosen.connect(self.word.setCurrentIndex)
         parts = row(spacing=12)
         for title, matrix, memory in zip(("One-hot", "Dense"), self.matrices, self.memory, strict=True):
             heading = ElidedLabel(f"{title}: how alike are two words?", size=1.1)
-            heading.setMinimumHeight(self.word.sizeHint().height())
+            heading.setFixedHeight(HEADING_HEIGHT)
             parts.addLayout(column(heading, matrix, memory, grow=matrix), 1)
-        heading_row = row(label("Multiplying looks up", "strong"), self.word, STRETCH)
+        heading = ElidedLabel("Multiplying picks out a row", size=1.1)
+        heading_row = row(heading, self.word, grow=heading)
         note = label(
             "Zeros cancel every row but one. So an embedding layer never multiplies: it just reads that row.", wrap=True
         )

@@ -1,7 +1,7 @@
 """The lesson in which a window slides along a sentence and makes training examples."""
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPen
 from PySide6.QtWidgets import QSpinBox
 
 from explorer.errors import shortened
@@ -68,7 +68,7 @@ class Sentence(Diagram):
             top = centre.top() - 20 - 10 * abs(offset)
             start, end = (other.center().x(), foot) if self.is_cbow else (foot, other.center().x())
             draw_arrow(pen.painter, QPointF(end, top), QPointF(end, centre.top() - 1), theme.accent, width=1.5)
-            pen.painter.setPen(theme.accent)
+            pen.painter.setPen(QPen(QColor(theme.accent), 1.5))
             pen.painter.drawPolyline([QPointF(start, centre.top()), QPointF(start, top), QPointF(end, top)])
         pen.box(frame.adjusted(-6, -6, 6, 6), None, theme.accent, 10)
 
@@ -86,9 +86,9 @@ class Examples(Diagram):
         for title, share in (("Input", 0), ("Predict, y = 1", 0.27), ("Negatives, y = 0", 0.52)):
             pen.text(heading.translated(share * area.width(), 0), title, bold=True)
         lines = sum(len(inputs) for inputs, _, _ in self.examples)
-        step, top = min((area.height() - heading.height()) / lines, 52), heading.bottom() + 4
+        step, top = min((area.height() - heading.height()) / lines, 64), heading.bottom() + 4
         widest = max(sum(pen.width(word, bold=True) for word in words) for _, _, words in self.examples) or 1
-        pen.size = min((step - 15) / 17, (0.48 * area.width() - 72) / widest, 1.3)
+        pen.size = min((step - 15) / 17, (0.48 * area.width() - 72) / widest, 1.45)
         for inputs, word, negatives in self.examples:
             middle, target = top + step * len(inputs) / 2, area.x() + 0.27 * area.width()
             is_cbow = len(inputs) > 1
@@ -197,7 +197,7 @@ class Page(LessonPage):
             for word, share, noise in zip(listed, *shares(text, listed), strict=True)
         ]
         self.noise.show_bars(
-            "Negatives are drawn by count^0.75", bars, "Orange: drawn here. Thin bars: share of the text."
+            "Negatives are drawn by count to the power 0.75", bars, "Orange: drawn here. Thin bars: share of the text."
         )
         self.sentence.update()
         self.examples.update()

@@ -18,7 +18,7 @@ from explorer.training.forecast import Survey, forecast
 from explorer.training.reports import Steering, TrainingReport
 from explorer.training.settings import TrainingSettings
 
-FIGURES = ("Words in the text", "Vocabulary", "Expected time", "Words a second", "Loss")
+FIGURES = ("Tokens to train on", "Vocabulary", "Expected time", "Words a second", "Loss")
 NO_FIGURE = "–"
 INVITATION = "Drop a text, a folder of texts, or a table with a text column. Then press Train."
 

@@ -1,5 +1,6 @@
 """The lesson's vectors as arrows that can be dragged, with where the next step will take them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ from explorer.lessons.example import Example
 GRAB_PIXELS = 16
 SMALLEST_REACH = 0.42
 # Words that have gathered share little room, so each ring of places further out is tried in turn.
-LABEL_GAPS = (5, 20, 36)
+LABEL_GAPS = (6, 20, 36, 52)
+# The groups' colours that are neither blue nor orange.
+DOT_COLOURS = (2, 8, 7)
 
 
 def colour_of(example: Example, vector: int, theme: Theme) -> str:
@@ -35,7 +38,7 @@ class ArrowPlot(pg.PlotWidget):
         self._lesson, self._state = lesson, state
         self._dragged: int | None = None
         self._has_moved = False
-        self._reach = 0.0
+        self._frame = QRectF()
         self.setAspectLocked(True)
         self.showGrid(x=True, y=True, alpha=0.45)
         self._arrows = _Arrows(lesson, state)
@@ -68,7 +71,7 @@ class ArrowPlot(pg.PlotWidget):
 
     def _vector_at(self, position: QPointF) -> int | None:
         step = self._lesson.next
-        if step is None or step.before.vectors.shape[1] != 2 or self._lesson.is_racing:
+        if step is None or step.before.vectors.shape[1] != 2 or not self._lesson.shows_arrows:
             return None
         distance, vector = min(((self.tip_of(each) - position).manhattanLength(), each) for each in step.drawn)
         return vector if distance <= GRAB_PIXELS else None
@@ -78,12 +81,21 @@ class ArrowPlot(pg.PlotWidget):
         step, toy = self._lesson.next, self._lesson.toy
         if step is None:
             return
-        places = [*([] if self._lesson.is_racing else step.tips), *([toy.source.model.vectors()] if toy else [])]
-        needed = max(float(np.abs(np.vstack(places)).max()) * 1.15, SMALLEST_REACH)
+        places = [*(step.tips if self._lesson.shows_arrows else []), *([toy.source.model.vectors()] if toy else [])]
+        every = np.vstack([*places, np.zeros((int(self._lesson.shows_arrows), 2))])
+        if toy or step.before.vectors.shape[1] != 2:
+            low, high = every.min(axis=0), every.max(axis=0)
+            room = 0.12 * (high - low).max() + 1e-3
+        else:
+            high, room = np.full(2, max(np.abs(every).max() * 1.15, SMALLEST_REACH)), 0
+            low = -high
+        needed = QRectF(QPointF(*(low - room).tolist()), QPointF(*(high + room).tolist()))
         # The axes change seldom, and never under the mouse, so that movement shows as movement.
-        if self._dragged is None and not needed <= self._reach <= 1.6 * needed:
-            self._reach = needed if needed == SMALLEST_REACH else needed * 1.15
-            self.setRange(QRectF(-self._reach, -self._reach, 2 * self._reach, 2 * self._reach), padding=0)
+        is_loose = max(self._frame.width(), self._frame.height()) > 1.3 * max(needed.width(), needed.height())
+        if self._dragged is None and (is_loose or not self._frame.contains(needed)):
+            spare = 0 if high[0] == SMALLEST_REACH else 0.04 * max(needed.width(), needed.height())
+            self._frame = needed.adjusted(-spare, -spare, spare, spare)
+            self.setRange(self._frame, padding=0)
 
     def _paint(self) -> None:
         theme = self._state.theme
@@ -105,25 +117,18 @@ class _Arrows(PixelItem):
         def pixels(vectors: Array) -> list[QPointF]:
             return [to_pixels.map(QPointF(*vector)) for vector in vectors.tolist()]
 
-        taken = [QRectF(0, 0, area.left(), area.bottom())]
-        dots = dict(zip(toy.source.words, pixels(toy.source.model.vectors()), strict=True)) if toy else {}
+        taken = _margins(area)
+        dots = pixels(toy.source.model.vectors()) if toy else []
+        colours = [theme.groups[DOT_COLOURS[group]] for group in toy.groups] if toy else []
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(with_alpha(theme.groups[2], 0.8))
-        for dot in dots.values():
-            painter.drawEllipse(dot, 4.5, 4.5)
+        for dot, colour in zip(dots, colours, strict=True):
+            painter.setBrush(with_alpha(colour, 0.8))
+            painter.drawEllipse(dot, 5, 5)
             taken.append(box_around(dot, 3))
-        if step and not self._lesson.is_racing:
+        if step and self._lesson.shows_arrows:
             taken += self._draw_step(painter, origin, pixels(step.tips[0]), pixels(step.tips[1]), area)
-            if step.before.loss != "glove":
-                dots = {word: dot for word, dot in dots.items() if word not in step.before.names[: step.before.inputs]}
-        for gap in LABEL_GAPS:
-            words, inks = list(dots), [Ink(theme.groups[2], theme.canvas, 1.05, False, gap)] * len(dots)
-            anchors = np.array([(dot.x(), dot.y()) for dot in dots.values()])
-            for position, box in draw_labels(
-                painter, words, anchors, inks, int(area.right()), int(area.bottom()), taken
-            ):
-                taken.append(box)
-                del dots[words[position]]
+        if toy:
+            _name_dots(painter, toy.source.words, dots, [Ink(colour, theme.canvas) for colour in colours], area, taken)
 
     def _draw_step(
         self, painter: QPainter, origin: QPointF, tips: list[QPointF], next_tips: list[QPointF], area: QRectF
@@ -148,5 +153,28 @@ class _Arrows(PixelItem):
         lines = [*((origin, tip) for tip in tips + next_tips), *zip(tips, next_tips, strict=True)]
         inks = [Ink(colour, theme.canvas, 1.15, True, 11) for colour in colours]
         anchors = np.array([(tip.x(), tip.y()) for tip in tips])
-        placed = draw_labels(painter, names, anchors, inks, int(area.right()), int(area.bottom()), lines=lines)
+        placed = draw_labels(
+            painter, names, anchors, inks, int(area.right()), int(area.bottom()), _margins(area), lines
+        )
         return [each.box for each in placed]
+
+
+def _margins(area: QRectF) -> list[QRectF]:
+    return [QRectF(0, 0, area.left(), area.bottom()), QRectF(0, 0, area.right(), area.top())]
+
+
+def _name_dots(
+    painter: QPainter, words: Sequence[str], dots: list[QPointF], inks: list[Ink], area: QRectF, taken: list[QRectF]
+) -> None:
+    waiting = list(range(len(words)))
+    for gap in LABEL_GAPS:
+        anchors = np.array([(dots[word].x(), dots[word].y()) for word in waiting])
+        texts, spaced = [words[word] for word in waiting], [inks[word]._replace(gap=gap, size=1.1) for word in waiting]
+        placed = draw_labels(painter, texts, anchors, spaced, int(area.right()), int(area.bottom()), taken)
+        for position, box in reversed(placed):
+            word = waiting.pop(position)
+            taken.append(box)
+            if gap > LABEL_GAPS[0]:
+                x, y = np.clip(anchors[position], (box.left(), box.top()), (box.right(), box.bottom())).tolist()
+                painter.setPen(QPen(with_alpha(inks[word].colour, 0.35), 1))
+                painter.drawLine(dots[word], QPointF(x, y))

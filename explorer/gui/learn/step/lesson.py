@@ -25,6 +25,8 @@ class _Moment(NamedTuple):
     # (Steps before, loss) for each step, or for each run of them their mean.
     losses: tuple[tuple[int, float], ...] = ()
     steps: int = 0
+    # After Play the words are shown alone, until the next Step.
+    has_played: bool = False
 
 
 class Lesson(QObject):
@@ -58,6 +60,10 @@ class Lesson(QObject):
     def is_racing(self) -> bool:
         """Whether the examples go by too fast to be read."""
         return self.playing and self.toy is not None
+
+    @property
+    def shows_arrows(self) -> bool:
+        return not (self.is_racing or (self._now and self._now.has_played))
 
     @property
     def can_undo(self) -> bool:
@@ -96,7 +102,8 @@ class Lesson(QObject):
         if now.toy:
             toy, loss = now.toy.played(count, self.rate, hold_outputs=self.hold_outputs)
             example = toy.example
-        self._change(_Moment(example, toy, (*now.losses, (now.steps, loss)), now.steps + count), continuing)
+        losses = (*now.losses, (now.steps, loss))
+        self._change(_Moment(example, toy, losses, now.steps + count, has_played=continuing), continuing)
 
     def edit(self, example: Example, *, continuing: bool = False) -> None:
         if now := self._now:

@@ -30,9 +30,9 @@ PULLS = {
     "glove": "Two words' dot product, with their biases, is nudged towards the logarithm of their count.",
 }
 DRAG = " Drag any tip; pale arrows show the next step."
-PLAY = " Green dots are all the words: press Play and watch related ones gather."
+PLAY = " Each dot is a word, coloured by its group in a finished run. Press Play and watch them gather."
 GLOVE_PLAY = " They are W + C, on counts from the sentences run together."
-REAL = " This is the plane of the input and its gradient, where all the moving is. The space itself is not changed."
+REAL = " This is the plane of the input and its gradient. The space is not changed."
 
 
 class Page(LessonPage):
@@ -151,7 +151,9 @@ class Page(LessonPage):
         colour_axes(self._history, theme.canvas, theme.line, theme.muted)
         pen, symbol = pg.mkPen(theme.accent, width=2), "o" if len(steps) < 40 else None
         self._losses.setData(steps, losses, pen=pen, symbol=symbol, symbolBrush=theme.accent)
-        self._history.setRange(xRange=(0, max([*steps, 10])), yRange=(0, max([*losses, 0.1]) * 1.1), padding=0.02)
+        most = max([*losses, 0.1])
+        self._history.getAxis("left").setTicks([[(0, "0"), (most, f"{most:.3g}")]])
+        self._history.setRange(xRange=(0, max([*steps, 10])), yRange=(-0.2 * most, 1.25 * most), padding=0.02)
         text = (
             f"Loss {losses[-1]:.4f} after {counted(lesson.steps, 'step')}" if losses else "No step has been taken yet"
         )

@@ -7,21 +7,26 @@ from explorer.gui.diagram import CENTRE, MARGIN, RIGHT, Diagram, Pen
 from explorer.gui.state import State
 from explorer.lessons.step import Step
 
+FACTORS_A_LINE = 8
+
 
 class TreePicture(Diagram):
     def __init__(self, state: State) -> None:
         super().__init__(state, "The Huffman tree")
         self.step: Step | None = None
         self.caption = ""
+        self.product: list[str] = []
 
     def show_step(self, step: Step) -> None:
         assert step.before.tree
         total = step.node_chances[: len(step.before.tree.leaves)].sum()
         self.caption = f"Each node splits its probability in two, so the leaves add up to {total:.4f}."
         self.step, leaves = step, len(step.before.tree.leaves)
-        self.setFixedHeight(
-            leaves * (self.line_height + (8 if leaves < 10 else -3)) + 2 * self.line_height + 2 * MARGIN
-        )
+        factors, chance = [f"{factor:.3f}" for factor in step.factors], step.node_chances[step.before.tree.word]
+        lines = [" × ".join(factors[start:][:FACTORS_A_LINE]) for start in range(0, len(factors), FACTORS_A_LINE)]
+        self.product = (" ×\n".join(lines) + f" = {chance:.4g}").split("\n")
+        rows = leaves * (self.line_height + (8 if leaves < 10 else -3))
+        self.setFixedHeight(rows + (2 + len(lines)) * self.line_height + 2 * MARGIN)
         self.update()
 
     def draw(self, pen: Pen, area: QRectF) -> None:
@@ -31,8 +36,11 @@ class TreePicture(Diagram):
         line = QRectF(area.x(), area.y(), area.width(), self.line_height)
         pen.text(line, f"The code of {example.predicted} is {example.code}", bold=True)
         pen.text(line.translated(0, area.height() - line.height()), self.caption, theme.muted)
+        for text in self.product:
+            line.translate(0, line.height())
+            pen.text(line, text, theme.accent)
         order, depths = tree.layout
-        height = (area.height() - 2 * line.height() - 6) / leaves
+        height = (area.bottom() - line.bottom() - line.height() - 6) / leaves
         edge, root = area.x() + 0.6 * area.width(), area.x() + 12
         level = (edge - root) / max(depths.values())
         places = {leaf: QPointF(edge, line.bottom() + 3 + (row + 0.5) * height) for row, leaf in enumerate(order)}
