@@ -16,8 +16,9 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.lib.stride_tricks import as_strided
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, row_blocks
 
 WIDTH = 16
 _LINE_BYTES = 64
@@ -35,6 +36,15 @@ def aligned_rows(rows: int, dims: int) -> Floats:
     spare = np.zeros(rows * width + WIDTH, np.float32)
     start = -spare.ctypes.data % _LINE_BYTES // spare.itemsize
     return spare[start : start + rows * width].reshape(rows, width)
+
+
+def packed(rows: Floats) -> Floats:
+    """The first columns of a table as a contiguous array. They close up where they lie, which spoils the table."""
+    count, dims = rows.shape
+    result = as_strided(rows, rows.shape, (dims * rows.itemsize, rows.itemsize))
+    for block in row_blocks(count, dims, 1 << 16):
+        result[block] = rows[block]
+    return result
 
 
 class _LanesType(types.Type):

@@ -24,7 +24,8 @@ MOST_FILES = 2_000_000
 MARKUP_SUFFIXES = (".html", ".htm", ".xhtml", ".xml", ".css", ".js", ".svg", ".rtf")
 # What a block may end with, the best first. The last three are the full stops of Chinese, Khmer and Burmese.
 BLOCK_ENDS = (b"\n", b" ", b"\t", b"\r", *(mark.encode() for mark in "。។။"))
-WIDEST_WRAPPING = 130
+# In characters, and in lines on average.
+WIDEST_WRAPPING, LONGEST_PARAGRAPH = 130, 40
 SAMPLE_ROWS = 500
 
 
@@ -109,9 +110,9 @@ def _after_last_word(data: bytes) -> int:
 
 def _is_wrapped(head: bytes) -> bool:
     """In wrapped text, a line with more of its paragraph after it is nearly full."""
-    lines = [len(line.rstrip()) for line in head[: 1 << 16].decode(errors="replace").splitlines()]
+    lines = [len(line.rstrip()) for line in head[: 1 << 16].decode(errors="replace").strip().splitlines()]
     continued = np.array([length for length, following in itertools.pairwise(lines) if length and following])
-    if len(continued) < 4 or 0 not in lines:
+    if len(continued) < 4 or lines.count(0) < max(len(lines) / LONGEST_PARAGRAPH, 2):
         return False
     width = np.percentile(continued, 90)
     return bool(40 <= width <= WIDEST_WRAPPING and np.mean(np.abs(continued - width) <= 0.2 * width) > 0.75)

@@ -44,7 +44,7 @@ def read_corpus(
         scans = map_ahead(lambda passage: (passage, scan(passage.data)), passages, SCANNING_THREADS)
         with closing(cast(Any, scans)):
             for passage, scanned in scans:
-                spool.write(numbering.numbers(scanned, 2 if passage.is_wrapped else 1).data)
+                spool.write(numbering.numbers(scanned, 2 if passage.is_wrapped and not tokenised else 1).data)
                 progress(Status("Counting the words", passage.fraction_read))
                 if spool.tell() // 4 >= most_words:
                     share = passage.fraction_read

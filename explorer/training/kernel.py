@@ -32,6 +32,10 @@ LINE_BREAK = -1
 LEFT_OUT = -2
 # The loss is only reported, so one window in this many is enough.
 LOSS_STRIDE = 64
+# Rows are asked for this many windows before they are used.
+AHEAD = 3
+# Higher nodes are on so many paths that they are in the cache already.
+DEEPEST_FETCHED = 8
 
 
 class Block(NamedTuple):
@@ -46,6 +50,8 @@ class Block(NamedTuple):
     # For CBOW: the inputs' mean, and how far it moves.
     mean: Floats
     move: Floats
+    # Rows of C that will soon be wanted.
+    upcoming: Array
 
 
 class Plan(NamedTuple):
@@ -74,6 +80,7 @@ def new_block(most_inputs: int, most_targets: int, dims: int) -> Block:
         target_gradients=aligned_rows(slots, dims),
         mean=aligned_rows(1, dims),
         move=aligned_rows(1, dims),
+        upcoming=np.zeros(slots, np.uint32),
     )
 
 
@@ -141,13 +148,23 @@ def _keep_errors(block: Block, i: int, j: int, products: Any) -> None:
 
 
 @inlined
-def _descend(H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, targets: int, rate: float) -> None:
+def _fetch_one(C: Floats, block: Block, left: int) -> int:
+    """Asked for all at once, the rows would hold up the processor. One by one, they arrive while it works."""
+    if left > 0:
+        prefetch_row(C, block.upcoming[np.uintp(left - 1)])
+    return left - 1
+
+
+@inlined
+def _descend(
+    H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, targets: int, rate: float, upcoming: int
+) -> None:
     """Reads the inputs from H, and adds their steps to `moved`. Two are taken at once, to load each target less."""
     width, errors, last, step = H.shape[1], block.errors, len(inputs) - 1, spread(-rate)
     for j in range(0, targets, GROUP):
         rows = _group(block.targets, j)
         for i in range(0, last, 2):
-            a, b = inputs[i], inputs[i + 1]
+            a, b, upcoming = inputs[i], inputs[i + 1], _fetch_one(C, block, upcoming)
             first = second = _zeros()
             for d in range(0, width, WIDTH):
                 u = _load_group(C, rows, d)
@@ -165,7 +182,7 @@ def _descend(H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, t
 
     for j in range(0, targets, GROUP):
         for d in range(0, width, 2 * WIDTH):
-            beside = min(d + WIDTH, width - WIDTH)
+            beside, upcoming = min(d + WIDTH, width - WIDTH), _fetch_one(C, block, upcoming)
             first = second = _zeros()
             for i, row in enumerate(inputs):
                 e = _spread_group(errors, i, j)
@@ -177,6 +194,7 @@ def _descend(H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, t
     for j in range(0, targets, GROUP):
         rows = _group(block.targets, j)
         for i in range(0, last, 2):
+            upcoming = _fetch_one(C, block, upcoming)
             a, b, first, second = inputs[i], inputs[i + 1], _spread_group(errors, i, j), _spread_group(errors, i + 1, j)
             for d in range(0, width, WIDTH):
                 u = _load_group(C, rows, d)
@@ -188,11 +206,14 @@ def _descend(H: Floats, moved: Floats, inputs: Array, C: Floats, block: Block, t
                 _add(moved, a, d, step * _weighted_sum(first, _load_group(C, rows, d)))
 
     for j in range(targets):
+        upcoming = _fetch_one(C, block, upcoming)
         _add_row(C, block.targets[j], block.target_gradients, j, -rate)
 
 
 @compiled
-def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: int, rate: float, averaged: bool) -> None:
+def logistic_update(
+    W: Floats, C: Floats, block: Block, inputs: int, targets: int, rate: float, averaged: bool, upcoming: int
+) -> None:
     """One SGD step on the summed logistic loss of the block's first `inputs` x `targets` pairs.
 
     For each pair of an input h and a target u with label y: e = sigmoid(h.u) - y, h -= rate e u, u -= rate e h,
@@ -200,7 +221,7 @@ def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: in
     """
     rows = block.inputs[:inputs]
     if not averaged:
-        _descend(W, W, rows, C, block, targets, rate)
+        _descend(W, W, rows, C, block, targets, rate, upcoming)
         return
     for d in range(0, W.shape[1], WIDTH):
         running = spread(0)
@@ -208,7 +229,7 @@ def logistic_update(W: Floats, C: Floats, block: Block, inputs: int, targets: in
             running += load(W, row, d)
         store(block.mean, 0, d, running * spread(1 / inputs))
         store(block.move, 0, d, spread(0))
-    _descend(block.mean, block.move, (0,), C, block, targets, rate)
+    _descend(block.mean, block.move, (0,), C, block, targets, rate, upcoming)
     for row in rows:
         _add_row(W, row, block.move, 0, 1)
 
@@ -281,22 +302,24 @@ def train_chunk(
     for position in range(len(words)):
         state = _next_random(state)
         inputs = gather_window(words, position, 1 + _below(state, plan.window), block.inputs)
-        word, following = words[position], max(words[min(position + 2, last)], 0)
-        prefetch_row(W, max(words[min(position + plan.window + 2, last)], 0))
+        word, following = words[position], max(words[min(position + AHEAD, last)], 0)
+        prefetch_row(W, max(words[min(position + plan.window + AHEAD, last)], 0))
         if not inputs:
             continue
 
         if negatives:
-            prefetch_row(C, following)
-            draw = draw + negatives if draw + 3 * negatives <= len(noise) else 0
+            draw = draw + negatives if draw + (AHEAD + 2) * negatives <= len(noise) else 0
             block.targets[0], block.labels[0, 0], targets = word, 1, 1
             for k in range(negatives):
                 block.targets[targets] = noise[draw + k]
                 targets += noise[draw + k] != word
-                prefetch_row(C, noise[draw + negatives + k])
+                block.upcoming[k] = noise[draw + AHEAD * negatives + k]
+            block.upcoming[negatives], upcoming = following, negatives + 1
         else:
-            for at in range(max(tree.starts[following], tree.starts[following + 1] - 6), tree.starts[following + 1]):
-                prefetch_row(C, tree.nodes[at])
+            end = tree.starts[following + 1]
+            upcoming = min(end - tree.starts[following], DEEPEST_FETCHED)
+            for k in range(upcoming):
+                block.upcoming[k] = tree.nodes[end - 1 - k]
             start = tree.starts[word]
             targets = tree.starts[word + 1] - start
             for j in range(targets):
@@ -305,7 +328,7 @@ def train_chunk(
                 block.labels[0, j] = 1 - tree.bits[start + j]
 
         rate = first_rate + (last_rate - first_rate) * position / len(words)
-        logistic_update(W, C, block, inputs, targets, rate, plan.averaged)
+        logistic_update(W, C, block, inputs, targets, rate, plan.averaged, upcoming)
         if position % LOSS_STRIDE == 0 or examples < LOSS_STRIDE:
             for i in range(1 if plan.averaged else inputs):
                 examples += 1

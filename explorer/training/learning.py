@@ -60,7 +60,8 @@ def chunks(corpus: Corpus, vocabulary: Vocabulary, epochs: int, random: np.rando
 def small_random(rows: int, dims: int, random: np.random.Generator) -> Floats:
     """Starting vectors, in rows padded for the kernels."""
     table = aligned_rows(rows, dims)
-    values = random.random((rows, dims), np.float32)
-    values -= 0.5
-    np.multiply(values, 2 / dims, out=table[:, :dims])
+    random.random(dtype=np.float32, out=table)
+    table -= 0.5
+    table *= 2 / dims
+    table[:, dims:] = 0
     return table

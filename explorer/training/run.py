@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.arrays import frozen
 from explorer.errors import InputError
+from explorer.lanes import packed
 from explorer.model import Model
 from explorer.progress import Progress, Status
 from explorer.training.learning import Learner
@@ -65,7 +66,7 @@ class Run:
                 "No word was seen beside another, so there is nothing to learn. Use running text, or a higher sample."
             )
         model = self._learner.model()
-        model = replace(model, W=frozen(model.W.copy()), C=frozen(model.C.copy()))
+        model = replace(model, W=frozen(packed(model.W)), C=frozen(packed(model.C)))
         with np.errstate(all="ignore"):
             if not np.isfinite(model.W.sum() + model.C.sum()):
                 raise self._diverged()

@@ -87,7 +87,7 @@ def test_the_live_map_gathers_the_topics(corpus_file):
     assert [frame.words[other][:5] for other in nearest] == [word[:5] for word in frame.words]
 
 
-@pytest.mark.parametrize(("method", "view"), itertools.product(["cbow", "glove"], ["W", "C", "sum"]))
+@pytest.mark.parametrize(("method", "view"), list(itertools.product(["cbow", "glove"], ["W", "C", "sum"])))
 def test_w_c_and_their_sum_can_be_viewed_and_outlive_a_project_file(corpus_file, tmp_path, method, view):
     trained = explorer.train(corpus_file, method, epochs=2, threads=1)
     np.testing.assert_array_equal(trained.vectors, trained.viewing("sum" if method == "glove" else "W").vectors)

@@ -40,7 +40,7 @@ def test_the_update_equals_autograd_even_with_repeated_rows(dims, inputs, target
         part[:] = random.integers(limit, size=part.shape)
     rows = block.inputs[:inputs].tolist(), block.targets[:targets].tolist()
     expected = logistic_step(W, C, *rows, block.labels[0, :targets], 0.05, averaged)
-    logistic_update(W, C, block, inputs, targets, 0.05, averaged)
+    logistic_update(W, C, block, inputs, targets, 0.05, averaged, 0)
     np.testing.assert_allclose([W, C], expected[:2], atol=2e-5 * scale)
 
 
@@ -57,7 +57,7 @@ def test_the_training_loop_is_that_update_window_by_window(negatives, averaged):
             targets, labels = tree.path(word)[0].tolist(), 1 - tree.path(word)[1]
         expected_W, expected_C, loss = logistic_step(expected_W, expected_C, inputs, targets, labels, 0.1, averaged)
         expected_loss += loss
-    plan = Plan(np.ones(6, np.float32), 1, averaged, negatives, np.full(9, 5, np.uint32), tree, 6, 0)
+    plan = Plan(np.ones(6, np.float32), 1, averaged, negatives, np.full(99, 5, np.uint32), tree, 6, 0)
     loss, examples = train_chunk(W, C, new_block(2, 6, 20), np.array(TEXT, np.int32), plan, 0.1, 0.1, 7)
     np.testing.assert_allclose([W, C], [expected_W, expected_C], atol=1e-5)
     assert (loss, examples) == (pytest.approx(expected_loss, abs=1e-4), 5 if averaged else 6)
