@@ -59,14 +59,24 @@ def test_project_writes_the_same_layout_as_python_in_each_format(run, blobs, tmp
         np.testing.assert_array_equal(points, expected)
 
 
-def test_train_equals_python(run, corpus_file, tmp_path):
-    options = {"dims": 8, "epochs": 2, "threads": 1, "min_count": 3, "rate": 0.03}
+@pytest.mark.parametrize(
+    "choices",
+    [{"method": "skipgram", "vectors": "C"}, {"method": "cbow", "objective": "hierarchical"}, {"method": "glove"}],
+)
+def test_train_equals_python(run, corpus_file, tmp_path, choices):
+    options = {"dims": 8, "epochs": 2, "threads": 1, "min_count": 3, "rate": 0.03} | choices
     flags = [part for name, value in options.items() for part in (f"--{name.replace('_', '-')}", value)]
-    status, out, _ = run("train", corpus_file, "-o", tmp_path / "out.vec", "--method", "skipgram", *flags)
+    status, out, _ = run("train", corpus_file, "-o", tmp_path / "out.vec", *flags)
     assert (status, "36 words x 8 dimensions" in out) == (0, True)
     np.testing.assert_array_equal(
         explorer.load(tmp_path / "out.vec").vectors, explorer.train(corpus_file, **options).vectors
     )
+
+
+def test_train_on_a_named_column(run, tmp_path):
+    (tmp_path / "reviews.csv").write_text("title,body\n" + "Fine wine,it was good and it was cheap\n" * 9)
+    status, _, _ = run("train", tmp_path / "reviews.csv", "-o", tmp_path / "out.vec", "--text", "title")
+    assert (status, sorted(explorer.load(tmp_path / "out.vec").labels)) == (0, ["fine", "wine"])
 
 
 @pytest.mark.parametrize(
