@@ -66,12 +66,12 @@ class Run:
                 "No word was seen beside another, so there is nothing to learn. Use running text, or a higher sample."
             )
         model = self._learner.model()
-        model = replace(model, W=frozen(packed(model.W)), C=frozen(packed(model.C)))
         with np.errstate(all="ignore"):
             if not np.isfinite(model.W.sum() + model.C.sum()):
                 raise self._diverged()
         self._report(is_last=True)
-        return model
+        # Last of all, since it spoils the learner's tables.
+        return replace(model, W=frozen(packed(model.W)), C=frozen(packed(model.C)))
 
     def _wait_while_paused(self) -> None:
         while self._steering().paused and not self._steering().finish:

@@ -160,7 +160,7 @@ def test_whole_numbers_in_a_projector_file_are_values(load):
         (config(['tensor_name: "embedding/.ATTRIBUTES/VARIABLE_VALUE"']), "TensorFlow checkpoint.*load_variable"),
         (config(['tensor_path: "https://example.org/t.tsv"']), "nothing is fetched"),
         (zipped({"[Content_Types].xml": "<Types/>"}), "Save it as CSV"),
-        (zipped({"a.txt": "Only words.", "b.txt": "More words."}), "holds no vector file"),
+        (zipped({"a.txt": "Only words.", "b.txt": "More words."}), "no vector file. Train on it"),
         (zipped({"inner.zip": zipped(FILES)}), "archive inside an archive"),
         (zipped(FILES)[:-30], "damaged or cut short"),
         (gzip.compress(tarfile.TarInfo("v.txt").tobuf() + bytes(1024)), "tar archive"),

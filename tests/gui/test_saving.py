@@ -16,9 +16,10 @@ import os, sys
 from pathlib import Path
 from explorer.gui.launch import application
 from explorer.gui.window import MainWindow
+from explorer.training.reports import Steering
 
 app, window = application(), MainWindow()
-window.workspace.train(Path(sys.argv[1]), {"dims": 2, "threads": 1}, print)
+window.workspace.train(Path(sys.argv[1]), {"method": "skipgram", "dims": 2, "threads": 1}, Steering(), print)
 window.recovery.keeping.status_changed.connect(lambda: window.recovery.keeping.busy or os._exit(9))
 app.exec()
 """
@@ -118,7 +119,7 @@ def test_named_selections_are_not_dropped_in_silence(app, opened, blobs_file, tm
 def test_vectors_that_were_trained_before_a_crash_are_offered_again(app, corpus_file, answer):
     assert subprocess.run([sys.executable, "-c", TRAIN_AND_CRASH, corpus_file]).returncode == 9
     app.window.recovery.offer()
-    assert "“topics vectors”" in app.dialog().text()
+    assert "“topics Skip-gram”" in app.dialog().text()
     app.click(app.dialog().button(getattr(app.dialog().StandardButton, answer)))
     app.settle()
     if answer == "Open":
