@@ -19,7 +19,8 @@ from explorer.jobs.transfer import receive, send
 from explorer.mapping import Store
 from explorer.progress import Status
 
-REPORT_SECONDS = 0.05
+# A partial result costs the window more to show, and that time comes out of the job's cores.
+REPORT_SECONDS, PARTIAL_SECONDS = 0.05, 0.4
 NICENESS = 5
 
 
@@ -63,7 +64,8 @@ def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path)
         if cancelled.is_set():
             raise Cancelled
         milestone = status.fraction == 1 or (status.text != last_text and status.partial is None)
-        if milestone or status.must_arrive or time.monotonic() - last_time > REPORT_SECONDS:
+        gap = REPORT_SECONDS if status.partial is None else PARTIAL_SECONDS
+        if milestone or status.must_arrive or time.monotonic() - last_time > gap:
             last_text, last_time = status.text, time.monotonic()
             send(replies, ("status", status), folder)
 

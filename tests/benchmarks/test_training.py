@@ -120,14 +120,14 @@ def test_through_the_window_and_the_command(app, corpora, tmp_path):
             app.click(page.start)
         window_cpu.append(time.process_time() - started)
 
-    for _ in range(5):
+    for _ in range(8):
         python = timed(lambda: explorer.train(path, **USUAL))[0]
         whole_process = timed(lambda: subprocess.run(command, check=True, capture_output=True))[0]
         seconds.append((python, whole_process, timed(in_the_window)[0]))
         app.workspace.projecting.cancel()
         app.settle()
-    python, whole_process, window = np.median(seconds, axis=0)
+    python, whole_process, window = np.mean(seconds, axis=0)
     remark = f"{len(page.live.frames)} pictures; the window's own CPU time {duration(np.median(window_cpu))}"
     ratio("skip-gram through the window", window, "Python", python, remark)
     ratio("skip-gram as a command", whole_process, "Python", python)
-    assert len(app.state.spaces) == 5
+    assert len(app.state.spaces) == 8
