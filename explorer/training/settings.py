@@ -74,7 +74,7 @@ class TrainingSettings:
         if self.loss == "glove":
             good |= {"window": 10, "epochs": round(min(max(15 * passes, 10), 200)), "rate": 0.1}
         elif (self.method, self.loss) == ("skipgram", "hierarchical"):
-            good["rate"] = 0.025
+            good["rate"] = 0.04
         elif self.loss == "softmax":
             good["epochs"] = round(min(max(passes, 1), 200))
         return replace(self, **{name: value for name, value in good.items() if getattr(self, name) is None})

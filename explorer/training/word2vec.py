@@ -19,7 +19,7 @@ from explorer.training.vocabulary import Vocabulary
 
 # Every path passes through the top of the tree. Threads that shared its rows would spend their time handing them
 # over, so each works on a copy of them for the length of a chunk.
-MOST_COPIED_NODES, COPIED_SHARE = 1024, 1 / 32
+MOST_COPIED_NODES, COPIED_SHARE = 128, 1 / 32
 
 
 class Word2Vec:

@@ -61,9 +61,10 @@ def with_gensim(path, method="skipgram", objective="negative", **settings):
 def test_against_gensim(corpora, name, corpus, change):
     """Ours runs before gensim and after it, since the machine's speed drifts."""
     path, settings = corpora / corpus, USUAL | METHODS[name] | change
-    before, space = timed(lambda: explorer.train(path, **settings))
+    repeats = 5 if corpus == "novels" else 1
+    before, space = timed(lambda: explorer.train(path, **settings), repeats)
     theirs, vectors = timed(lambda: with_gensim(path, **settings))
-    after, _ = timed(lambda: explorer.train(path, **settings))
+    after, _ = timed(lambda: explorer.train(path, **settings), repeats)
     ours, other = accuracy(as_gensim(space)), accuracy(vectors)
     work = ", ".join([name, corpus, *(f"{key} {value}" for key, value in change.items())])
     ratio(work, (before + after) / 2, "gensim", theirs, f"analogies {ours:.1f}% and {other:.1f}%")
