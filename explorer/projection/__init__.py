@@ -23,7 +23,7 @@ def project(space: Space, *, progress: Progress = silent, **settings: Any) -> Fl
 
 
 def expected_seconds(space: Space, settings: UmapSettings) -> float:
-    """A rough time for a large layout, fitted to runs on two cores. Further cores help less and less."""
+    """A rough time for a large layout, from its cost a row on two cores. Further cores help less and less."""
     microseconds = 25 + 0.25 * space.dims + 0.4 * settings.epochs_for(len(space))
     return len(space) * microseconds / 1e6 * settings.neighbours / 15 * (2 / CORES) ** 0.6
 

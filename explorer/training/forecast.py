@@ -39,7 +39,7 @@ def forecast(survey: Survey, settings: TrainingSettings) -> Forecast:
 
 
 def _nanoseconds(counts: Array, tokens: int, settings: Any) -> float:
-    """The constants are fitted to the runs in docs/performance.md. Further cores help less and less."""
+    """A rough cost for each token and each multiplication. Further cores help less and less."""
     threads, dims, window = min(settings.threads, CORES) ** 0.85, settings.dims + 16, settings.window
     if settings.loss == "glove":
         # Distinct pairs grow a little more slowly than the text.
