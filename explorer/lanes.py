@@ -1,7 +1,7 @@
-"""Sixteen floats as one value inside numba code.
+"""A vector register's floats as one value inside numba code.
 
 numba's loop vectoriser cannot keep a block of sums in registers across two nested loops; written with `Lanes`,
-a kernel can. LLVM maps the type onto whatever vector width the processor has.
+a kernel can.
 
 numba's cache watches only the file of the cached function: after a change here, touch the files that import this.
 """
@@ -14,14 +14,17 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.lib.stride_tricks import as_strided
 
 from explorer.arrays import Floats, row_blocks
 
-WIDTH = 16
-_LINE_BYTES = 64
+# numba compiles for these features, and keys its cache by them.
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+# A value wider than a register takes two, and a block of sums then spills into memory.
+WIDTH = 16 if "+avx512f" in _FEATURES else 8
+_LINE_FLOATS, _LINE_BYTES = 16, 64
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, WIDTH)
 
@@ -31,9 +34,9 @@ compiled = njit(cache=True, nogil=True, forceinline=True, error_model="numpy", _
 
 
 def aligned_rows(rows: int, dims: int) -> Floats:
-    """Zeros, with each row padded to whole `Lanes` and starting on a cache line."""
+    """Zeros, starting on a cache line, with each row padded to whole `Lanes`."""
     width = -(-dims // WIDTH) * WIDTH
-    spare = np.zeros(rows * width + WIDTH, np.float32)
+    spare = np.zeros(rows * width + _LINE_FLOATS, np.float32)
     start = -spare.ctypes.data % _LINE_BYTES // spare.itemsize
     return spare[start : start + rows * width].reshape(rows, width)
 
@@ -140,7 +143,7 @@ def total(typing: Any, value: Any) -> Any:
 
 @intrinsic
 def totals(typing: Any, values: Any) -> Any:
-    """The total of each of a tuple of up to 16 values, a lane each. Together they cost little more than one."""
+    """The total of each of a tuple of up to `WIDTH` values, a lane each. Together they cost little more than one."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         parts = cgutils.unpack_tuple(builder, arguments[0])
@@ -193,5 +196,5 @@ larger = _lanewise(lambda builder, left, right: builder.select(builder.fcmp_orde
 
 @inlined
 def prefetch_row(array: Floats, row: int) -> None:
-    for column in range(0, array.shape[1], WIDTH):
+    for column in range(0, array.shape[1], _LINE_FLOATS):
         prefetch(array, row, column)
