@@ -34,8 +34,8 @@ compiled = njit(cache=True, nogil=True, forceinline=True, error_model="numpy", _
 
 
 def aligned_rows(rows: int, dims: int) -> Floats:
-    """Zeros, starting on a cache line, with each row padded to whole `Lanes`."""
-    width = -(-dims // WIDTH) * WIDTH
+    """Zeros, with each row on cache lines of its own, and so padded to whole `Lanes`."""
+    width = -(-dims // _LINE_FLOATS) * _LINE_FLOATS
     spare = np.zeros(rows * width + _LINE_FLOATS, np.float32)
     start = -spare.ctypes.data % _LINE_BYTES // spare.itemsize
     return spare[start : start + rows * width].reshape(rows, width)
@@ -90,6 +90,19 @@ def load(typing: Any, array: Any, row: Any, column: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
     return Lanes(array, row, column), emit
+
+
+@intrinsic
+def load_rows(typing: Any, array: Any, rows: Any, column: Any) -> Any:
+    """From each of a tuple of rows. Unlike `load`, it lets LLVM put each off until its use, to save registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        one = Lanes(array, rows.dtype, column)
+        places = [(arguments[0], row, arguments[2]) for row in cgutils.unpack_tuple(builder, arguments[1])]
+        values = [builder.load(_address(context, builder, one, place), align=4) for place in places]
+        return context.make_tuple(builder, signature.return_type, values)
+
+    return types.UniTuple(Lanes, len(rows))(array, rows, column), emit
 
 
 @intrinsic

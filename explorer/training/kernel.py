@@ -18,6 +18,7 @@ from explorer.lanes import (
     inlined,
     larger,
     load,
+    load_rows,
     prefetch_row,
     smaller,
     spread,
@@ -109,12 +110,6 @@ def _spread_group(table: Floats, row: int, start: int) -> Any:
 
 
 @inlined
-def _load_group(T: Floats, rows: Any, d: int) -> Any:
-    r0, r1, r2, r3, r4, r5 = rows
-    return load(T, r0, d), load(T, r1, d), load(T, r2, d), load(T, r3, d), load(T, r4, d), load(T, r5, d)
-
-
-@inlined
 def _zeros() -> Any:
     return spread(0), spread(0), spread(0), spread(0), spread(0), spread(0)
 
@@ -122,6 +117,18 @@ def _zeros() -> Any:
 @inlined
 def _plus_scaled(s: Any, x: Any, v: Any) -> Any:
     return s[0] + x * v[0], s[1] + x * v[1], s[2] + x * v[2], s[3] + x * v[3], s[4] + x * v[4], s[5] + x * v[5]
+
+
+@inlined
+def _plus_both(first: Any, second: Any, x: Any, y: Any, v: Any) -> Any:
+    """`_plus_scaled` twice, in the order that finishes with each of v soonest, so that sixteen registers are enough."""
+    a0, b0 = first[0] + x * v[0], second[0] + y * v[0]
+    a1, b1 = first[1] + x * v[1], second[1] + y * v[1]
+    a2, b2 = first[2] + x * v[2], second[2] + y * v[2]
+    a3, b3 = first[3] + x * v[3], second[3] + y * v[3]
+    a4, b4 = first[4] + x * v[4], second[4] + y * v[4]
+    a5, b5 = first[5] + x * v[5], second[5] + y * v[5]
+    return (a0, a1, a2, a3, a4, a5), (b0, b1, b2, b3, b4, b5)
 
 
 @inlined
@@ -167,14 +174,13 @@ def _descend(
             a, b, upcoming = inputs[i], inputs[i + 1], _fetch_one(C, block, upcoming)
             first = second = _zeros()
             for d in range(0, width, WIDTH):
-                u = _load_group(C, rows, d)
-                first, second = _plus_scaled(first, load(H, a, d), u), _plus_scaled(second, load(H, b, d), u)
+                first, second = _plus_both(first, second, load(H, a, d), load(H, b, d), load_rows(C, rows, d))
             _keep_errors(block, i, j, first)
             _keep_errors(block, i + 1, j, second)
         if last % 2 == 0:
             first = _zeros()
             for d in range(0, width, WIDTH):
-                first = _plus_scaled(first, load(H, inputs[last], d), _load_group(C, rows, d))
+                first = _plus_scaled(first, load(H, inputs[last], d), load_rows(C, rows, d))
             _keep_errors(block, last, j, first)
     if targets % GROUP:
         for i in range(len(inputs)):
@@ -185,8 +191,8 @@ def _descend(
             beside, upcoming = min(d + WIDTH, width - WIDTH), _fetch_one(C, block, upcoming)
             first = second = _zeros()
             for i, row in enumerate(inputs):
-                e = _spread_group(errors, i, j)
-                first, second = _plus_scaled(first, load(H, row, d), e), _plus_scaled(second, load(H, row, beside), e)
+                x, y = load(H, row, d), load(H, row, beside)
+                first, second = _plus_both(first, second, x, y, _spread_group(errors, i, j))
             for k in range(GROUP):
                 store(block.target_gradients, j + k, d, first[k])
                 store(block.target_gradients, j + k, beside, second[k])
@@ -197,13 +203,14 @@ def _descend(
             upcoming = _fetch_one(C, block, upcoming)
             a, b, first, second = inputs[i], inputs[i + 1], _spread_group(errors, i, j), _spread_group(errors, i + 1, j)
             for d in range(0, width, WIDTH):
-                u = _load_group(C, rows, d)
-                _add(moved, a, d, step * _weighted_sum(first, u))
-                _add(moved, b, d, step * _weighted_sum(second, u))
+                u = load_rows(C, rows, d)
+                x, y = _weighted_sum(first, u), _weighted_sum(second, u)
+                _add(moved, a, d, step * x)
+                _add(moved, b, d, step * y)
         if last % 2 == 0:
             a, first = inputs[last], _spread_group(errors, last, j)
             for d in range(0, width, WIDTH):
-                _add(moved, a, d, step * _weighted_sum(first, _load_group(C, rows, d)))
+                _add(moved, a, d, step * _weighted_sum(first, load_rows(C, rows, d)))
 
     for j in range(targets):
         upcoming = _fetch_one(C, block, upcoming)
