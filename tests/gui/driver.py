@@ -24,6 +24,8 @@ class Driver:
     def settle(self):
         QApplication.processEvents()
         self.wait(lambda: not any(runner.busy for runner in self.window.findChildren(Runner)) and self.view.is_still)
+        # Qt shows a widget that the last result added to a layout by a posted event, which may still be queued.
+        QApplication.sendPostedEvents()
         self.view.viewport().repaint()
 
     def open_sample(self):
