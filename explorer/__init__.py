@@ -7,18 +7,20 @@ if TYPE_CHECKING:
     from explorer.errors import InputError
     from explorer.formats import load, save
     from explorer.gui.launch import show
-    from explorer.projection import project
+    from explorer.projection import neighbours_kept, place, project
     from explorer.search.neighbours import Neighbour
     from explorer.space import Space
     from explorer.training.trainer import train
 
-__all__ = ["InputError", "Neighbour", "Space", "load", "project", "save", "show", "train"]
+__all__ = ["InputError", "Neighbour", "Space", "load", "neighbours_kept", "place", "project", "save", "show", "train"]
 
 _HOMES = {
     "InputError": "errors",
     "Neighbour": "search.neighbours",
     "Space": "space",
     "load": "formats",
+    "neighbours_kept": "projection",
+    "place": "projection",
     "project": "projection",
     "save": "formats",
     "show": "gui.launch",

@@ -15,7 +15,7 @@ from explorer.errors import InputError, visible
 # A user's file is copied below this size, so that rewriting it cannot reach an open space.
 SMALLEST_MAPPED_BYTES = 256 << 20
 
-_mapped: "weakref.WeakValueDictionary[int, MappedFile]" = weakref.WeakValueDictionary()
+_mapped: weakref.WeakValueDictionary[int, MappedFile] = weakref.WeakValueDictionary()
 
 
 class MappedFile(mmap.mmap):
@@ -24,7 +24,7 @@ class MappedFile(mmap.mmap):
     path: Path
     _descriptor: int
     _opened: os.stat_result
-    _deletion: "weakref.finalize[Any, Any]"
+    _deletion: weakref.finalize[Any, Any]
 
     @classmethod
     def of(cls, path: Path, *, temporary: bool = False) -> Self:

@@ -18,3 +18,14 @@ Progress = Callable[[Status], None]
 
 def silent(status: Status) -> None:
     """The `Progress` of a caller who does not want any."""
+
+
+def within(progress: Progress, start: float, end: float) -> Progress:
+    """For one stage of a job, whose own fractions run from 0 to 1."""
+
+    def report(status: Status) -> None:
+        progress(
+            status if status.fraction is None else status._replace(fraction=start + (end - start) * status.fraction)
+        )
+
+    return report

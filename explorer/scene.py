@@ -17,7 +17,7 @@ from explorer.formats.loading import read_space
 from explorer.formats.reading import Reading
 from explorer.formats.request import Request
 from explorer.progress import Progress, Status, silent
-from explorer.projection import cached_umap_layout
+from explorer.projection.nonlinear import cached_umap
 from explorer.projection.pca import pca
 from explorer.projection.settings import UmapSettings
 from explorer.space import Space
@@ -91,7 +91,7 @@ def viewed_scene(space: Space, vectors: str, *, progress: Progress) -> Scene:
 
 
 def umap_points(space: Space, settings: UmapSettings, *, progress: Progress) -> Floats:
-    return map_points(cached_umap_layout(space, settings, progress=progress))
+    return map_points(cached_umap(space, settings, progress=progress).points)
 
 
 def _shades(values: Floats) -> Array:

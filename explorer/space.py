@@ -135,7 +135,7 @@ class Space:
         return self._vectors.size >= SKETCHED_VALUES and not (is_first and self._vectors.size >= HUGE_VALUES)
 
     @cached_property
-    def sketch(self) -> "Sketch":
+    def sketch(self) -> Sketch:
         from explorer.search.sketch import Sketch
 
         return Sketch(self.working, self.norms)
@@ -161,12 +161,12 @@ class Space:
         """The exact k nearest rows to a label, an expression such as `king - man + woman`, or a vector."""
         return search(self, query, k, metric=metric, method=method).ranking(exclude_inputs)
 
-    def take(self, rows: ArrayLike | Sequence[Neighbour]) -> "Space":
+    def take(self, rows: ArrayLike | Sequence[Neighbour]) -> Space:
         """A space of some rows: their numbers, a mask, or a list of neighbours, whose scores become a column."""
         found = [row for row in rows if isinstance(row, Neighbour)] if isinstance(rows, list | tuple) else []
         try:
             chosen = np.arange(len(self))[np.asarray([each.row for each in found] or rows)]
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             chosen = np.empty(0)
         if chosen.ndim != 1 or not len(chosen):
             raise InputError(f"rows must be one or more whole numbers below {len(self):,}, a mask, or neighbours.")
@@ -176,7 +176,7 @@ class Space:
         labels, study = self.labels.arrow.take(chosen), self._study.of_rows(chosen).after("take", rows=len(chosen))
         return Space(frozen(self.vectors[chosen]), labels, metadata, study=study)
 
-    def viewing(self, vectors: str) -> "Space":
+    def viewing(self, vectors: str) -> Space:
         """A space that was trained here, with other vectors for its words: "W", "C" or their "sum"."""
         if self._study.model is None:
             raise InputError("Only a space that was trained here, or its project file, has both W and C.")
@@ -185,18 +185,18 @@ class Space:
         study = replace(self._study, model=model, layouts={}, view={}).after("view", vectors=vectors)
         return Space(model.vectors(), self._given_labels, self._metadata, notes=self._source_notes, study=study)
 
-    def with_study(self, study: Study) -> "Space":
+    def with_study(self, study: Study) -> Space:
         other = self._twin()
         other._study = study
         return other
 
-    def relabelled(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> "Space":
+    def relabelled(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> Space:
         other = self._twin()
         vars(other).pop("_row_notes", None)
         other._describe(labels, metadata, notes)
         return other
 
-    def _twin(self) -> "Space":
+    def _twin(self) -> Space:
         """Shares the vectors and all that has been computed from them."""
         other = object.__new__(Space)
         vars(other).update(vars(self))

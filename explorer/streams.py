@@ -83,7 +83,7 @@ class Source:
         if rest:
             yield rest
 
-    def take(self, size: int, report: Callable[["Source"], None]) -> memoryview:
+    def take(self, size: int, report: Callable[[Source], None]) -> memoryview:
         """The next `size` bytes, or fewer if the file ends first. A large run that lies on disk is mapped."""
         if self.on_disk:
             path, start = self.on_disk
@@ -192,7 +192,7 @@ def _open_member(place: zipfile.Path) -> tuple[io.BufferedReader, int, tuple[Pat
     require_bounded(member.file_size, min(member.compress_size, archive.stat().st_size))
     try:
         file = _buffered(place.root.open(member))
-    except (RuntimeError, ValueError):
+    except RuntimeError, ValueError:
         raise InputError("it has a password, or is packed in a rare way. Unpack the archive first.") from None
     if member.compress_type != zipfile.ZIP_STORED:
         return file, member.file_size, None

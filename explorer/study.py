@@ -29,14 +29,14 @@ class Study:
     # Only a space that was trained here, and has all its rows, has one.
     model: Model | None = None
 
-    def after(self, step: str, **facts: Any) -> "Study":
+    def after(self, step: str, **facts: Any) -> Study:
         return replace(self, provenance=(*self.provenance, {"step": step, **facts}))
 
-    def with_layout(self, name: str, layout: Layout) -> "Study":
+    def with_layout(self, name: str, layout: Layout) -> Study:
         """The view is dropped, since it was of the earlier layout."""
         return replace(self, layouts={**self.layouts, name: layout}, view={})
 
-    def of_rows(self, rows: Array) -> "Study":
+    def of_rows(self, rows: Array) -> Study:
         """For a space of some of the rows. They keep their places on the map."""
         layouts = {name: Layout(layout.points[rows], layout.settings) for name, layout in self.layouts.items()}
         selections = {name: np.flatnonzero(np.isin(rows, chosen)) for name, chosen in self.selections.items()}

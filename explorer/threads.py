@@ -5,15 +5,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int = CORES) -> Iterator[Result]:
+def map_ahead[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = CORES
+) -> Iterator[Result]:
     """`map` on threads. Unlike `Executor.map` it takes only a few items ahead, so a huge input is never all held."""
     items = iter(items)
     first_two = list(itertools.islice(items, 2))
@@ -35,7 +33,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
         pool.shutdown(cancel_futures=True)
 
 
-def on_all_cores(work: Callable[[Item], object], items: Iterable[Item]) -> None:
+def on_all_cores[Item](work: Callable[[Item], object], items: Iterable[Item]) -> None:
     """Does the work for its effect. Threads take items as they come free, and one item starts no thread."""
     waiting = deque(items)
 

@@ -6,7 +6,7 @@ from explorer.cli.terminal import print_notes, terminal_progress
 from explorer.formats import coordinates, write
 from explorer.formats.atomic import require_other_file
 from explorer.formats.saving import is_project, writer_for
-from explorer.projection import cached_umap_layout
+from explorer.projection.nonlinear import cached_umap
 from explorer.projection.settings import METRICS, UmapSettings
 from explorer.study import Layout
 
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
     settings = UmapSettings(arguments.metric, **chosen_settings(arguments, UmapSettings))
     with terminal_progress() as progress:
         space = load_vector_file(arguments, progress)
-        points = cached_umap_layout(space, settings, progress=progress)
+        points = cached_umap(space, settings, progress=progress).points
         if is_project(arguments.out):
             study = space.study.with_layout("umap", Layout(points, asdict(settings)))
             write(space.with_study(study), arguments.out, progress=progress)

@@ -19,7 +19,7 @@ class Viewport(NamedTuple):
     def to_pixels(self, points: Array) -> Array:
         return (points - np.array([self.left, self.top])) * (self.scale, -self.scale)
 
-    def magnified(self, factor: float) -> "Viewport":
+    def magnified(self, factor: float) -> Viewport:
         return Viewport(
             self.left, self.top, self.scale * factor, round(self.width * factor), round(self.height * factor)
         )

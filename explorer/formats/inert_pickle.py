@@ -73,7 +73,7 @@ def load(source: Source, reading: Reading) -> Any:
     with expecting("pickle"):
         try:
             return _Unpickler(file, encoding="bytes").load()
-        except (pickle.UnpicklingError, AssertionError):
+        except pickle.UnpicklingError, AssertionError:
             raise InputError("its pickle is damaged or cut short. Save or download it again.") from None
 
 

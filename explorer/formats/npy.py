@@ -49,7 +49,7 @@ def read_header(source: Source) -> Header:
             return Header(
                 *(npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(source.stream)
             )
-    except (ValueError, TypeError, SyntaxError, TokenError, RecursionError):
+    except ValueError, TypeError, SyntaxError, TokenError, RecursionError:
         raise InputError("its .npy header is damaged. Save it again.") from None
 
 

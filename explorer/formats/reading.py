@@ -59,7 +59,7 @@ class Reading:
     def report(self, source: Source) -> None:
         self.progress(Status(f"Reading {visible(source.place.name)}", source.fraction_read))
 
-    def with_options(self, **changes: Any) -> "Reading":
+    def with_options(self, **changes: Any) -> Reading:
         """For a file that this one depends on. Its notes and choices land here."""
         return replace(self, options=replace(self.options, **changes))
 
@@ -108,7 +108,7 @@ def expecting(part: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+    except LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError:
         raise InputError(f"its {part} is damaged. Save or download it again.") from None
 
 

@@ -23,14 +23,14 @@ class Request:
     metadata: tuple[Path, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
 
-    def with_options(self, **changes: Any) -> "Request":
+    def with_options(self, **changes: Any) -> Request:
         return replace(self, options=replace(self.options, **changes))
 
     def as_text(self) -> str:
         return json.dumps([str(self.path), list(map(str, self.metadata)), self.options.given])
 
     @staticmethod
-    def from_text(text: str) -> "Request | None":
+    def from_text(text: str) -> Request | None:
         with suppress(ValueError, TypeError):
             path, metadata, options = json.loads(text)
             return Request(Path(path), tuple(map(Path, metadata)), ReadOptions(**options))

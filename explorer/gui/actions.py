@@ -17,27 +17,27 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     name: str
     title: str
-    run: Callable[["MainWindow"], object]
+    run: Callable[[MainWindow], object]
     keys: tuple[str, ...] = ()
-    enabled: Callable[["MainWindow"], bool] = lambda window: True
+    enabled: Callable[[MainWindow], bool] = lambda window: True
     # Entries of one group are alternatives, of which `checked` marks the one in force.
     group: str = ""
-    checked: Callable[["MainWindow"], bool] = lambda window: False
+    checked: Callable[[MainWindow], bool] = lambda window: False
 
 
-def _has_space(window: "MainWindow") -> bool:
+def _has_space(window: MainWindow) -> bool:
     return window.state.current is not None
 
 
-def _on_map(window: "MainWindow") -> bool:
+def _on_map(window: MainWindow) -> bool:
     return _has_space(window) and window.state.page == MAP
 
 
-def _has_focus(window: "MainWindow") -> bool:
+def _has_focus(window: MainWindow) -> bool:
     return _on_map(window) and window.state.focus is not None
 
 
-def _has_selection(window: "MainWindow") -> bool:
+def _has_selection(window: MainWindow) -> bool:
     return _on_map(window) and window.state.current is not None and window.state.current.selection is not None
 
 
@@ -125,7 +125,7 @@ ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstanc
 WITH_ICONS = (MAP, TRAIN, LEARN, "back", "forward", "copy", "lasso", "plus", "minus", "fit")
 
 
-def make_actions(window: "MainWindow") -> dict[str, QAction]:
+def make_actions(window: MainWindow) -> dict[str, QAction]:
     groups = {entry.group: QActionGroup(window) for entry in ENTRIES if entry.group}
     actions = {}
     for entry in ENTRIES:
@@ -142,7 +142,7 @@ def make_actions(window: "MainWindow") -> dict[str, QAction]:
     return actions
 
 
-def fill_menus(window: "MainWindow") -> QMenu:
+def fill_menus(window: MainWindow) -> QMenu:
     """Returns the menu of recent files, which is filled each time it opens."""
     recent = QMenu("Open &Recent", window)
     for title, entries in MENUS.items():
@@ -157,7 +157,7 @@ def fill_menus(window: "MainWindow") -> QMenu:
     return recent
 
 
-def refresh_actions(window: "MainWindow") -> None:
+def refresh_actions(window: MainWindow) -> None:
     for entry in ENTRIES:
         window.commands[entry.name].setEnabled(entry.enabled(window))
         window.commands[entry.name].setChecked(entry.checked(window))

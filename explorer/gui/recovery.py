@@ -35,7 +35,7 @@ class _Copy:
     lock: QLockFile
 
     @staticmethod
-    def claim(path: Path) -> "_Copy | None":
+    def claim(path: Path) -> _Copy | None:
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)
         return _Copy(path, lock) if lock.tryLock(0) else None

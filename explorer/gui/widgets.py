@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
@@ -28,7 +27,6 @@ from explorer.gui.theme import icon
 # In a row or column, a gap that takes the spare room.
 STRETCH = None
 ICON_SIZE = QSize(18, 18)
-Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None
 
 
@@ -62,7 +60,7 @@ class _ElidedComboBox(QComboBox):
         painter.end()
 
 
-def explained(widget: Widget, tip: str) -> Widget:
+def explained[Widget: QWidget](widget: Widget, tip: str) -> Widget:
     widget.setToolTip(plain_tooltip(tip))
     widget.setAccessibleDescription(tip)
     return widget

@@ -19,7 +19,7 @@ from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
 from explorer.model import METHODS, VIEWS
-from explorer.projection import expected_seconds
+from explorer.projection.costs import stage_seconds
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.space import Space
@@ -125,7 +125,7 @@ class Workspace(QObject):
         """For a space so large that UMAP waits to be asked."""
         if len(opened.space) <= MOST_ROWS_UNASKED or not self._lacks_layout(opened):
             return None
-        minutes = max(round(expected_seconds(opened.space, opened.umap_settings) / 60), 1)
+        minutes = max(round(sum(stage_seconds(len(opened.space), opened.space.dims, opened.umap_settings)) / 60), 1)
         text = (
             f"This is the PCA view. UMAP on {len(opened.space):,} rows would take about {counted(minutes, 'minute')}."
         )

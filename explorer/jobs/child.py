@@ -31,7 +31,7 @@ def _private_stream(descriptor: int, mode: str, stand_in: int) -> IO[bytes]:
     return stream
 
 
-def _listen(requests: IO[bytes], jobs: "queue.SimpleQueue[Any]", cancelled: threading.Event, folder: Path) -> None:
+def _listen(requests: IO[bytes], jobs: queue.SimpleQueue[Any], cancelled: threading.Event, folder: Path) -> None:
     """Queues jobs; None asks to cancel. The pipe closes when the window does, even if it crashed."""
     try:
         while True:

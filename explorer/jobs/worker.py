@@ -110,7 +110,7 @@ class Worker:
                     process.stdin.close()
 
 
-def _relay(stream: IO[bytes], replies: "queue.SimpleQueue[tuple[str, Any]]") -> None:
+def _relay(stream: IO[bytes], replies: queue.SimpleQueue[tuple[str, Any]]) -> None:
     try:
         with stream, suppress(EOFError, OSError):
             while True:

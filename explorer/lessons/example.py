@@ -76,21 +76,21 @@ class Example:
     def code(self) -> str:
         return "".join("0" if label else "1" for label in self.labels)
 
-    def with_vectors(self, vectors: ArrayLike) -> "Example":
+    def with_vectors(self, vectors: ArrayLike) -> Example:
         return replace(self, vectors=frozen(np.array(vectors, self.vectors.dtype)))
 
-    def moved(self, word: int, vector: ArrayLike) -> "Example":
+    def moved(self, word: int, vector: ArrayLike) -> Example:
         vectors = self.vectors.copy()
         vectors[word] = vector
         return self.with_vectors(vectors)
 
-    def flipped(self, target: int) -> "Example":
+    def flipped(self, target: int) -> Example:
         """In a softmax exactly one word is right, so there this chooses it."""
         if self.loss == "softmax":
             return replace(self, labels=tuple(j == target for j in range(len(self.labels))))
         return replace(self, labels=tuple(label != (j == target) for j, label in enumerate(self.labels)))
 
-    def with_negative(self, word: str, vector: ArrayLike) -> "Example":
+    def with_negative(self, word: str, vector: ArrayLike) -> Example:
         return replace(
             self,
             names=(*self.names, word),

@@ -57,7 +57,7 @@ class Source:
         biases = np.array([model.biases[inputs[0], 0], model.biases[word, 1]])
         return replace(example, count=self._count(inputs[0], word), biases=biases)
 
-    def after(self, example: Example) -> "Source":
+    def after(self, example: Example) -> Source:
         """With the example's rows as they now are. A word that is twice in a window moves twice."""
         model, split = self.model, example.inputs
         W, C, inputs, outputs = model.W.copy(), model.C.copy(), list(example.rows[:split]), list(example.rows[split:])

@@ -51,7 +51,7 @@ class Text:
         return Passage(" ".join(words[row] for row in self.rows.tolist()).encode())
 
     @cached_property
-    def toy(self) -> "Text":
+    def toy(self) -> Text:
         """This text if it is small, and otherwise some of its lines with all but a few telling words left out."""
         if len(self.words) <= TOY_WORDS and len(self.rows) <= TOY_TOKENS:
             return self

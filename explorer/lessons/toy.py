@@ -32,7 +32,7 @@ class Toy:
     steps: int = 0
 
     @classmethod
-    def of(cls, text: Text, method: str, loss: str, dims: int) -> "Toy":
+    def of(cls, text: Text, method: str, loss: str, dims: int) -> Toy:
         random, size = np.random.default_rng(3), len(text.words)
         W, C = (
             START_SIZE * random.standard_normal((rows, dims), np.float32)
@@ -61,14 +61,14 @@ class Toy:
         example = self.source.example(inputs, word, np.random.default_rng(self.steps))
         return replace(example, history=self.history[[0, 1], [inputs[0], word]]) if example.loss == "glove" else example
 
-    def edited(self, example: Example) -> "Toy":
+    def edited(self, example: Example) -> Toy:
         history = self.history
         if example.loss == "glove":
             history = history.copy()
             history[[0, 1], example.rows] = example.history
         return replace(self, source=self.source.after(example), history=history)
 
-    def played(self, steps: int, rate: float, *, hold_outputs: bool = False) -> tuple["Toy", float]:
+    def played(self, steps: int, rate: float, *, hold_outputs: bool = False) -> tuple[Toy, float]:
         """After some more steps, and their mean loss."""
         toy, loss = self, 0.0
         for _ in range(steps):

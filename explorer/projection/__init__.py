@@ -1,66 +1,67 @@
 """Space -> a place on the map for every row."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from explorer.arrays import Floats
-from explorer.progress import Progress, Status, silent
-from explorer.projection import cache
+from explorer.arrays import Array, Floats
+from explorer.errors import InputError, require_choice, require_number
+from explorer.progress import Progress, silent
+from explorer.projection.landing import CONSULTED, landing
+from explorer.projection.linear import word_axes
+from explorer.projection.nonlinear import umap
 from explorer.projection.pca import pca
-from explorer.projection.rows import distinct_rows, with_unusable_rows
-from explorer.projection.settings import UmapSettings
+from explorer.projection.settings import METRICS, UmapSettings
 from explorer.space import Space
-from explorer.threads import CORES
 
-# With fewer distinct rows there is no neighbourhood to model, and PCA shows them faithfully.
-FEWEST_UMAP_ROWS = 10
+METHODS = ("umap", "pca")
 
 
-def project(space: Space, *, progress: Progress = silent, **settings: Any) -> Floats:
-    """An N x 2 UMAP layout. The keywords are the fields of `UmapSettings`."""
-    return umap_layout(space, UmapSettings(**settings), progress=progress)
+def project(
+    space: Space,
+    *,
+    method: str = "umap",
+    dims: int = 2,
+    axes: Sequence[str] | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Floats:
+    """An N x dims layout. `axes` are two labels or expressions. The other keywords are `UmapSettings`' fields."""
+    require_choice("method", method, METHODS)
+    require_number("dims", dims, 2, 3 if axes is None else 2, whole=True)
+    chosen = UmapSettings(**settings)
+    if axes is not None:
+        return word_axes(space, axes).layout(space)
+    if method == "pca":
+        return pca(space, dims, unit_length=chosen.metric == "cosine")
+    return umap(space, chosen, dims, progress=progress).points
 
 
-def expected_seconds(space: Space, settings: UmapSettings) -> float:
-    """A rough time for a large layout, from its cost a row on two cores. Further cores help less and less."""
-    microseconds = 25 + 0.25 * space.dims + 0.4 * settings.epochs_for(len(space))
-    return len(space) * microseconds / 1e6 * settings.neighbours / 15 * (2 / CORES) ** 0.6
+def place(space: Space, points: ArrayLike, query: str | ArrayLike) -> Floats:
+    """Where a label, an expression or a vector falls in a layout, without a new fit."""
+    layout, neighbours = checked_layout(space, points), space.neighbours(query, CONSULTED, exclude_inputs=False)
+    if not neighbours:
+        raise InputError("Every row is zero, NaN or infinite, so there is nothing to place the query beside.")
+    return landing(layout, neighbours).astype(np.float32)
 
 
-def cached_umap_layout(space: Space, settings: UmapSettings, *, progress: Progress = silent) -> Floats:
-    key = cache.key(space, settings)
-    points = cache.fetch(key, len(space))
-    if points is None:
-        points = umap_layout(space, settings, progress=progress)
-        cache.keep(key, points)
-    return points
+def neighbours_kept(space: Space, points: ArrayLike, *, metric: str = "cosine", by_row: bool = False) -> Any:
+    """The share of a row's 15 nearest rows that are among its 15 nearest in a layout: the mean, or every row's."""
+    from explorer.projection import fidelity
+
+    require_choice("metric", metric, METRICS)
+    layout = checked_layout(space, points)
+    if by_row:
+        return fidelity.kept_by_row(space, layout, metric=metric)
+    share = fidelity.kept_share(space, layout, fidelity.sampled_truth(space, metric))
+    return float("nan") if share is None else share
 
 
-def umap_layout(space: Space, settings: UmapSettings, *, progress: Progress = silent) -> Floats:
-    if space.dims <= 2:
-        return pca(space)
-    progress(Status("Starting UMAP"))
-    # UMAP would scatter identical rows, so it sees each only once.
-    usable = space.usable_rows
-    vectors = space.working[usable]
-    if settings.metric == "cosine":
-        vectors /= space.norms[usable, np.newaxis]
-    firsts, copies = distinct_rows(vectors)
-    if len(firsts) < FEWEST_UMAP_ROWS:
-        return pca(space, unit_length=settings.metric == "cosine")
-
-    from explorer.projection import umap_engine
-
-    points = umap_engine.lay_out(vectors if len(firsts) == len(vectors) else vectors[firsts], settings, progress)[
-        copies
-    ]
-    placed = np.isfinite(points).all(axis=1)
-    return with_unusable_rows(_turned_wide(points[placed]), usable[placed], len(space))
-
-
-def _turned_wide(points: Floats) -> Floats:
-    """A layout's angle means nothing, so lay its long side along the screen's."""
-    centred = points - points.mean(axis=0)
-    _, axes = np.linalg.eigh(np.cov(centred.T))
-    return (centred[:, :1] * axes[0, ::-1] + centred[:, 1:] * axes[1, ::-1]).astype(np.float32)
+def checked_layout(space: Space, points: ArrayLike, dims: tuple[int, ...] = (2, 3)) -> Array:
+    layout = np.asarray(points)
+    shapes = [(len(space), each) for each in dims]
+    if layout.shape not in shapes or layout.dtype.kind not in "fiu" or not np.isfinite(layout).all():
+        raise InputError(f"points must be a layout of this space: {len(space):,} x {dims[0]} finite numbers.")
+    return layout

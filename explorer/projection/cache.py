@@ -16,11 +16,11 @@ from explorer.space import Space
 
 MOST_BYTES = 256 << 20
 # Raise this when the same settings start to give another layout.
-RECIPE = 1
+RECIPE = 2
 
 
-def key(space: Space, settings: UmapSettings) -> str:
-    digest = hashlib.sha256(repr((RECIPE, version("umap-learn"), settings, space.working.shape)).encode())
+def key(space: Space, settings: UmapSettings, dims: int) -> str:
+    digest = hashlib.sha256(repr((RECIPE, version("umap-learn"), settings, dims, space.working.shape)).encode())
     digest.update(space.working.data)
     return digest.hexdigest()
 
@@ -28,9 +28,9 @@ def key(space: Space, settings: UmapSettings) -> str:
 def fetch(key: str, rows: int) -> Floats | None:
     with suppress(OSError):
         data = _path(key).read_bytes()
-        if len(data) == 32 + 8 * rows and hashlib.sha256(data[32:]).digest() == data[:32]:
+        if len(data) > 32 and hashlib.sha256(data[32:]).digest() == data[:32]:
             os.utime(_path(key))
-            return np.frombuffer(data, np.float32, offset=32).reshape(rows, 2).copy()
+            return np.frombuffer(data, np.float32, offset=32).reshape(rows, -1).copy()
     return None
 
 

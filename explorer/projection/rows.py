@@ -20,7 +20,7 @@ def distinct_rows(vectors: Floats) -> tuple[Array, Array]:
 
 def with_unusable_rows(points: Array, placed_rows: Array, rows: int) -> Floats:
     """A layout of every row. Those without a place of their own wait together off the lower left corner."""
-    layout = np.zeros((rows, 2), np.float32)
+    layout = np.zeros((rows, points.shape[1]), np.float32)
     if 0 < len(points) < rows:
         layout[:] = points.min(axis=0) - 0.04 * (np.ptp(points, axis=0).max() or 1)
     layout[placed_rows] = points

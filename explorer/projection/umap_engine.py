@@ -6,83 +6,99 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from explorer.arrays import Array, Floats, row_blocks
+from explorer.arrays import Array, Floats, frozen, row_blocks
 from explorer.compiling import explaining_compilation
-from explorer.progress import Progress, Status
+from explorer.progress import Progress, Status, within
+from explorer.projection import blocks
+from explorer.projection.costs import SKETCH_EPOCHS
 from explorer.projection.settings import UmapSettings
+from explorer.search.bulk import nearest_rows
+from explorer.space import Space
 
 COMPILING = "Compiling UMAP for this computer. This happens once and takes a minute or two"
+FINDING = "UMAP: finding neighbours"
 MOST_EXACT_ROWS = 4096
-# Shares of the whole time, for the progress bar.
-GRAPH_SHARE, START_SHARE = 0.25, 0.4
+# umap-learn's own defaults.
+MIN_DIST, REPULSION = 0.1, 1.0
 
 
 def neighbour_backend() -> str:
     return "rinnd" if find_spec("rinnd") else "pynndescent"
 
 
-def lay_out(vectors: Floats, settings: UmapSettings, progress: Progress) -> Floats:
-    """Places distinct, finite vectors. A row that UMAP finds disconnected comes back as NaN."""
-    with explaining_compilation(progress, COMPILING):
+def neighbour_graph(vectors: Floats, count: int, settings: UmapSettings, progress: Progress) -> tuple[Array, Array]:
+    """For distinct, finite vectors: each row's nearest rows, itself first, with their distances."""
+    progress(Status(FINDING, 0.0))
+    if len(vectors) <= blocks.MOST_ROWS_WHOLE:
+        return _graph(vectors, count, settings, progress)
+    rows, distances = np.full((len(vectors), count), -1, np.int32), np.full((len(vectors), count), np.inf, np.float32)
+    parts = blocks.overlapping_blocks(vectors)
+    for part, done in zip(parts, np.cumsum([len(part) for part in parts]), strict=True):
+        near, apart = _graph(vectors[part], min(count, len(part)), settings, progress)
+        # A row comes first in its own list, whatever rounding makes of the distances.
+        apart[near == np.arange(len(part))[:, np.newaxis]] = -1
+        found = np.where(near < 0, -1, part[near]), apart
+        rows[part], distances[part] = blocks.merged((rows[part], distances[part]), found)
+        progress(Status(FINDING, done / sum(map(len, parts))))
+    return rows, distances.clip(0)
+
+
+def lay_out(
+    vectors: Floats, graph: tuple[Array, Array], settings: UmapSettings, dims: int, progress: Progress
+) -> Floats:
+    """A row that UMAP finds disconnected comes back as NaN."""
+    epochs, count = settings.epochs_for(len(vectors)), min(settings.neighbours, len(vectors) - 1)
+    meter = _EpochMeter(within(progress, SKETCH_EPOCHS / (SKETCH_EPOCHS + epochs), 1))
+    with explaining_compilation(progress, COMPILING), warnings.catch_warnings():
         import umap
 
-        progress(Status("UMAP: finding neighbours", 0.0))
-        # UMAP's tolerances assume distances of about 1.
-        vectors = vectors if settings.metric == "cosine" else vectors / np.abs(vectors).max()
-        count = min(settings.neighbours, len(vectors) - 1)
-        graph = _neighbour_graph(vectors, count, settings)
-        progress(Status("UMAP: sketching the large shapes", GRAPH_SHARE))
-        model = umap.UMAP(
+        progress(Status("UMAP: sketching the large shapes", 0.0))
+        warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
+        return umap.UMAP(
             n_neighbors=count,
+            n_components=dims,
             metric=settings.metric,
-            min_dist=settings.min_dist,
-            repulsion_strength=settings.repulsion,
-            n_epochs=settings.epochs_for(len(vectors)),
+            min_dist=MIN_DIST if settings.min_dist is None else settings.min_dist,
+            repulsion_strength=settings.repulsion or REPULSION,
+            n_epochs=epochs,
             random_state=settings.seed,
             compatibility_layout=False,
-            precomputed_knn=graph,
+            precomputed_knn=tuple(np.ascontiguousarray(part[:, :count]) for part in graph),
             force_approximation_algorithm=True,
             disconnection_distance=np.inf,
-            tqdm_kwds={"disable": False, "file": _EpochMeter(progress), "bar_format": "{percentage:.1f}"},
-        )
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
-            return model.fit_transform(vectors)
+            tqdm_kwds={"disable": False, "file": meter, "bar_format": "{percentage:.1f}"},
+        ).fit_transform(vectors)
 
 
-def _neighbour_graph(vectors: Floats, count: int, settings: UmapSettings) -> tuple[Array, Array]:
-    """Each row's nearest rows, itself first, with their distances."""
+def _graph(vectors: Floats, count: int, settings: UmapSettings, progress: Progress) -> tuple[Array, Array]:
     if len(vectors) <= MOST_EXACT_ROWS:
         return _exact_graph(vectors, count, settings.metric)
+    with explaining_compilation(progress, COMPILING):
+        from umap.umap_ import nearest_neighbors
 
-    from umap.umap_ import nearest_neighbors
-
-    rows, distances, _ = nearest_neighbors(
-        vectors,
-        count,
-        settings.metric,
-        metric_kwds={},
-        angular=settings.metric == "cosine",
-        random_state=np.random.RandomState(settings.seed),
-        compatibility_layout=False,
-        nearest_neighbor_backend=neighbour_backend(),
-        graph_only=True,
-    )
+        rows, distances, _ = nearest_neighbors(
+            vectors,
+            count,
+            settings.metric,
+            metric_kwds={},
+            angular=settings.metric == "cosine",
+            random_state=np.random.RandomState(settings.seed),
+            compatibility_layout=False,
+            nearest_neighbor_backend=neighbour_backend(),
+            graph_only=True,
+        )
     return rows, distances
 
 
 def _exact_graph(vectors: Floats, count: int, metric: str) -> tuple[Array, Array]:
-    precise = vectors - vectors.mean(axis=0, dtype=np.float64)
-    squares = np.einsum("ij,ij->i", precise, precise)
-    rows, distances = np.empty((len(vectors), count), np.int32), np.empty((len(vectors), count), np.float32)
-    for block in row_blocks(len(vectors), len(vectors)):
-        squared = squares[block, np.newaxis] - 2 * precise[block] @ precise.T + squares
-        np.fill_diagonal(squared[:, block], -1)
-        nearest = np.argpartition(squared, count - 1)[:, :count]
-        rows[block] = np.take_along_axis(nearest, np.take_along_axis(squared, nearest, 1).argsort(), 1)
-        distances[block] = np.take_along_axis(squared, rows[block], 1).clip(0)
+    everyone = np.arange(len(vectors))
+    others = nearest_rows(Space(frozen(vectors.view())), everyone, count - 1, metric)
+    rows = np.column_stack([everyone, others]).astype(np.int32)
+    squared = np.empty(rows.shape, np.float32)
+    for block in row_blocks(len(rows), count * vectors.shape[1]):
+        squared[block] = np.square(vectors[rows[block]] - vectors[block, np.newaxis]).sum(axis=2)
     # Between unit vectors, half the squared distance is the cosine distance.
-    return rows, distances / 2 if metric == "cosine" else np.sqrt(distances)
+    return rows, squared / 2 if metric == "cosine" else np.sqrt(squared)
 
 
 class _EpochMeter(io.StringIO):
@@ -97,6 +113,6 @@ class _EpochMeter(io.StringIO):
         # tqdm prints once more as it closes, when a job that is being stopped must not be interrupted again.
         if text.strip() and not self._stopped:
             self._stopped = True
-            self._progress(Status("UMAP: placing the rows", START_SHARE + (1 - START_SHARE) * float(text) / 100))
+            self._progress(Status("UMAP: placing the rows", float(text) / 100))
             self._stopped = False
         return len(text)

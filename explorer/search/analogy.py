@@ -1,7 +1,5 @@
 """The geometry of an analogy: its arrows, and the plane that its inputs span."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A query's results as the window shows them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

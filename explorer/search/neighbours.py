@@ -1,7 +1,5 @@
 """Exact nearest rows in the full space. Nothing is centred, sampled or approximated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -78,7 +76,7 @@ def search(
         else:
             rows, scores = _exact_best(space, point, metric, wanted, once)
     labels = space.labels.take(rows)
-    return Answer(query, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist())))
+    return Answer(query, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist(), strict=True)))
 
 
 def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats:

@@ -40,7 +40,7 @@ class Glove:
         size, dims = len(self._counts), settings.dims
         self._W, self._C = (new_table(small_random(size, dims, self._random)[:, :dims], np.zeros(size)) for _ in "WC")
 
-    def strides(self) -> Generator[Stride, None, None]:
+    def strides(self) -> Generator[Stride]:
         marks, done = bias_marks(self._settings.dims), 0
 
         def learn(chunk: tuple[Array, bool]) -> tuple[float, int]:

@@ -28,7 +28,7 @@ class Stride(NamedTuple):
 class Learner(Protocol):
     hopeless_loss: float
 
-    def strides(self) -> Generator[Stride, None, None]:
+    def strides(self) -> Generator[Stride]:
         """Trains as it is read, and stops when it is closed."""
 
     def model(self) -> Model:

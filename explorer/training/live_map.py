@@ -18,7 +18,7 @@ class LiveMap:
         self._places = np.random.default_rng(0).standard_normal((2, size), np.float32) * np.float32(size**0.5 / 4)
         self._members = np.arange(size) % GROUPS
 
-    def follow(self, vectors: Floats) -> tuple[Floats, Array]:
+    def follow(self, vectors: Floats) -> tuple[Array, Array]:
         """Each row's place, within -1 to 1, and its group."""
         # Young vectors all lean one way, which would hide how they differ.
         unit = vectors - vectors.mean(axis=0)

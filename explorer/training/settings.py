@@ -59,7 +59,7 @@ class TrainingSettings:
     def in_use(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name not in UNUSED[self.loss]}
 
-    def fitted(self, tokens: int) -> "TrainingSettings":
+    def fitted(self, tokens: int) -> TrainingSettings:
         """These settings, with a good value for this method and a text of this size wherever they say None."""
         passes = (2e7 / tokens) ** 0.5
         good: dict[str, Any] = {

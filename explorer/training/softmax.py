@@ -56,7 +56,7 @@ class FullSoftmax:
         predictions = 1 if settings.method == "cbow" else settings.window + 1
         self._batch = int(np.clip(MOST_REPEATS * kept.sum() / kept.max() / predictions, 8, LARGEST_BATCH))
 
-    def strides(self) -> Generator[Stride, None, None]:
+    def strides(self) -> Generator[Stride]:
         import torch
 
         threads = torch.get_num_threads()
@@ -71,7 +71,7 @@ class FullSoftmax:
         settings, (W, C) = self._settings, (table.cpu().numpy() for table in (self._W, self._C))
         return Model(settings.method, settings.loss, settings.vectors, self._vocabulary.counts, W, C)
 
-    def _learn(self, chunk: Chunk) -> Generator[Stride, None, None]:
+    def _learn(self, chunk: Chunk) -> Generator[Stride]:
         import torch
 
         windows = np.full((len(chunk.words), 1 + 2 * self._settings.window), -1, np.int32)

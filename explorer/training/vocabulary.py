@@ -20,7 +20,7 @@ class Vocabulary:
     rows: Array
 
     @classmethod
-    def of(cls, corpus: Corpus, min_count: int) -> "Vocabulary":
+    def of(cls, corpus: Corpus, min_count: int) -> Vocabulary:
         require_vocabulary(corpus.counts, min_count)
         frequent = np.flatnonzero(corpus.counts >= min_count)
         numbers = frequent[np.argsort(-corpus.counts[frequent], kind="stable")]

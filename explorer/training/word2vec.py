@@ -47,7 +47,7 @@ class Word2Vec:
         self._most_targets = max(1 + plan.negatives, int(np.diff(plan.tree.starts).max()))
         self.hopeless_loss = HOPELESS_FACTOR * self._most_targets * math.log(2)
 
-    def strides(self) -> Generator[Stride, None, None]:
+    def strides(self) -> Generator[Stride]:
         every = chunks(self._corpus, self._vocabulary, self._settings.epochs, self._random)
         yield from map_ahead(self._learn, every, self._settings.threads)
 

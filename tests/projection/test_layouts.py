@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import explorer
-from explorer import compiling, projection
-from explorer.projection import cache, umap_engine
+from explorer import compiling
+from explorer.projection import cache, nonlinear, umap_engine
 from explorer.projection.pca import pca
 from explorer.projection.settings import UmapSettings
 
@@ -72,7 +72,7 @@ def test_settings_outside_their_limits_are_refused(blobs):
 def test_the_cache_follows_content_and_settings_and_survives_damage(blobs, home):
     def was_computed(space, **settings):
         statuses = []
-        layouts.append(projection.cached_umap_layout(space, UmapSettings(**settings), progress=statuses.append))
+        layouts.append(nonlinear.cached_umap(space, UmapSettings(**settings), progress=statuses.append).points)
         return bool(statuses)
 
     layouts = []

@@ -30,7 +30,7 @@ GROUP_BYTES = 160 << 20
 GROUP_VALUES = 1 << 23
 
 # Each with the share of the file that has been read.
-Batches = Generator[tuple[pa.RecordBatch, float], None, None]
+Batches = Generator[tuple[pa.RecordBatch, float]]
 
 
 def recognises(source: Source) -> bool:

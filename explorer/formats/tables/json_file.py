@@ -69,7 +69,7 @@ def _parse(text: str, line: int, numbers_as_text: bool = True) -> Any:
         raise InputError(
             f"line {line + error.lineno - 1:,} is not valid JSON ({error.msg}). Correct it, or save it again."
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(f"its JSON from line {line:,} is nested too deeply, or has an endless number.") from None
 
 

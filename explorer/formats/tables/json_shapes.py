@@ -157,5 +157,5 @@ def _table(columns: dict[str, list[Any]]) -> pa.Table:
 def _column(values: list[Any]) -> pa.Array:
     try:
         return pa.array(values)
-    except (pa.ArrowException, ValueError, OverflowError):
+    except pa.ArrowException, ValueError, OverflowError:
         return Labels(map(value_text, values)).arrow

@@ -45,7 +45,7 @@ def stacked(pieces: Iterable[pa.Table]) -> pa.Table:
         raise InputError("it has no rows.")
     try:
         return pa.concat_tables(tables, promote_options="permissive")
-    except (pa.ArrowInvalid, pa.ArrowTypeError):
+    except pa.ArrowInvalid, pa.ArrowTypeError:
         kinds: dict[str, set[pa.DataType]] = {}
         for column in (column for table in tables for column in table.schema):
             kinds.setdefault(column.name, set()).add(column.type)

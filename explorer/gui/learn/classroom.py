@@ -58,7 +58,7 @@ class Classroom(QObject):
     def complain(self, error: Exception) -> None:
         self.state.noticed.emit(notice_of(error))
 
-    def _take(self, text: "Text", name: str = "") -> None:
+    def _take(self, text: Text, name: str = "") -> None:
         if self.is_ready:
             self.state.noticed.emit(None)
         size = f"{'' if text.is_whole else 'the first '}{counted(int(text.counts.sum()), 'word')}"
@@ -76,7 +76,7 @@ class LessonPage(QWidget):
         self._runner = Runner(self)
         classroom.changed.connect(self._catch_up)
 
-    def load(self, text: "Text") -> None:
+    def load(self, text: Text) -> None:
         raise NotImplementedError
 
     def work_out(

@@ -29,7 +29,7 @@ class _Outline(PixelItem):
 
 
 class Lasso(QObject):
-    def __init__(self, view: "MapView", state: State) -> None:
+    def __init__(self, view: MapView, state: State) -> None:
         super().__init__(view)
         self._view, self._state = view, state
         self.outline = _Outline(state)
