@@ -1,9 +1,12 @@
 """Refusals, and the wording that their messages share."""
 
+import re
 from numbers import Integral, Real
 from typing import Any
 
 QUOTED_LENGTH = 60
+# Emoji, Persian and the Indic scripts are spelt with joiners, whose effect is plain to see.
+JOINER = re.compile("(?<=[^\\0-\u05ff\u200b-\u200f])[\u200c\u200d](?=[^\\0-\u05ff\u200b-\u200f])")
 
 
 class InputError(ValueError):
@@ -30,7 +33,10 @@ def visible(text: str) -> str:
     """The text with its invisible characters written as escapes, safe for one line of a terminal or a widget."""
     if text and text.isprintable() and text == text.strip():
         return text
-    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    joins = {match.start() for match in JOINER.finditer(text)}
+    shown = "".join(
+        c if c.isprintable() or at in joins else c.encode("unicode_escape").decode() for at, c in enumerate(text)
+    )
     return shown if shown and shown == shown.strip() else f'"{shown}"'
 
 

@@ -157,9 +157,10 @@ class Space:
         *,
         metric: str = "cosine",
         method: str = "3cosadd",
+        among: ArrayLike | None = None,
     ) -> Neighbours:
         """The exact k nearest rows to a label, an expression such as `king - man + woman`, or a vector."""
-        return search(self, query, k, metric=metric, method=method).ranking(exclude_inputs)
+        return search(self, query, k, metric=metric, method=method, among=among).ranking(exclude_inputs)
 
     def take(self, rows: ArrayLike | Sequence[Neighbour]) -> Space:
         """A space of some rows: their numbers, a mask, or a list of neighbours, whose scores become a column."""

@@ -1,7 +1,7 @@
 """Reads a pickle as plain data. Nothing that it names is imported or called: each name becomes an `Inert`."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -58,11 +58,20 @@ class _Unpickler(pickle._Unpickler):
     for code in pickle.EXT1 + pickle.EXT2 + pickle.EXT4 + pickle.STRING:
         del dispatch[code]
 
-    def find_class(self, module: str, name: str) -> type[Inert]:
-        return type("Inert", (Inert,), {"name": name})
+    stand_ins: Mapping[str, type]
+
+    def find_class(self, module: str, name: str) -> type:
+        return self.stand_ins.get(name) or type("Inert", (Inert,), {"name": name})
 
 
-def load(source: Source, reading: Reading) -> Any:
+def load(
+    source: Source,
+    reading: Reading,
+    stand_ins: Mapping[str, type] | None = None,
+    outside: Callable[[Any], Any] | None = None,
+) -> Any:
+    """`stand_ins` are harmless classes to use for some names. `outside` is given each reference beyond the pickle."""
+
     def read(size: int) -> bytes:
         # A frame is 64 KB, so progress is reported at about that pace.
         if size > 1 << 15:
@@ -70,16 +79,20 @@ def load(source: Source, reading: Reading) -> Any:
         return source.stream.read(size) if size <= LONGEST_RUN else bytes(source.take(size, reading.report))
 
     file: Any = SimpleNamespace(read=read, readline=lambda: source.stream.readline(1 << 16))
+    unpickler: Any = _Unpickler(file, encoding="bytes")
+    unpickler.stand_ins = stand_ins or {}
+    if outside:
+        unpickler.persistent_load = outside
     with expecting("pickle"):
         try:
-            return _Unpickler(file, encoding="bytes").load()
+            return unpickler.load()
         except pickle.UnpicklingError, AssertionError:
             raise InputError("its pickle is damaged or cut short. Save or download it again.") from None
 
 
 def attributes(value: Any) -> dict[str, Any]:
     state = value.state if isinstance(value, Inert) else None
-    return {_text(name): each for name, each in state.items()} if isinstance(state, dict) else {}
+    return {as_text(name): each for name, each in state.items()} if isinstance(state, dict) else {}
 
 
 def as_array(value: Inert) -> Array:
@@ -108,10 +121,10 @@ def _scalar(item: Any) -> Any:
 
 
 def _dtype(value: Inert, kinds: str) -> np.dtype[Any]:
-    code = _text(value.arguments[0])
+    code = as_text(value.arguments[0])
     if code[0] not in kinds or not code[1:].isdigit():
         raise TypeError
-    return np.dtype(code).newbyteorder(">" if _text(value.state[1]) == ">" else "<")
+    return np.dtype(code).newbyteorder(">" if as_text(value.state[1]) == ">" else "<")
 
 
 def _bytes(value: Any) -> bytes:
@@ -119,5 +132,5 @@ def _bytes(value: Any) -> bytes:
     return value.arguments[0].encode("latin-1") if isinstance(value, Inert) else value
 
 
-def _text(value: Any) -> Any:
+def as_text(value: Any) -> Any:
     return value.decode("latin-1") if isinstance(value, bytes) else value

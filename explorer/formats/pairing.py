@@ -1,11 +1,11 @@
 """Sorts files that were opened together into vector files, each with its label and metadata files."""
 
-import os
 from pathlib import Path
 
 from explorer.formats import beside, projector
 from explorer.formats.readers import Holds, holds, is_companion
 from explorer.progress import Progress, silent
+from explorer.stems import shared_start
 from explorer.streams import content_suffix
 
 # Formats that may have no labels of their own. Beside any other, a plain text is something to train on.
@@ -38,5 +38,5 @@ def _owners(path: Path, held: Holds, vector_files: list[Path]) -> list[Path]:
     if named := [vectors for vectors in vector_files if path.name in beside.own_names(vectors)]:
         return named
     able = [each for each in vector_files if held != Holds.TEXT or content_suffix(each) in UNLABELLED_SUFFIXES]
-    likeness = {each: len(os.path.commonprefix([each.name, path.name])) for each in able}  # noqa: RUF071
+    likeness = {each: shared_start(each.name, path.name) for each in able}
     return [each for each in able if likeness[each] == max(likeness.values())]

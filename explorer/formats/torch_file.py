@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
+lazy import torch
 
 from explorer.errors import InputError, quoted
+from explorer.formats import torch_legacy
+from explorer.formats.inert_pickle import as_text
 from explorer.formats.reading import Contents, Reading, first_of, require_dims
 from explorer.formats.safetensors import choose_tensor
 from explorer.formats.tables.label_column import split_labels
@@ -30,14 +33,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, reading: Reading) -> Contents:
     reading.progress(Status("Starting torch"))
-    import torch
-
-    with source.as_file() as path, path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        try:
-            saved = dict(_leaves(torch.load(file, map_location="cpu", weights_only=True), "", set()))
-        except Exception:
-            # torch raises errors of many kinds for a file that it cannot read.
-            raise InputError(UNREADABLE) from None
+    with warnings.catch_warnings(action="ignore"):
+        saved = _read_zip(source) if source.head.startswith(b"PK") else _read_legacy(source, reading)
     tensors = {name or "tensor": value for name, value in saved.items() if isinstance(value, torch.Tensor)}
     name = choose_tensor({name: tuple(tensor.shape) for name, tensor in tensors.items()}, reading)
     tensor = tensors[name].detach()
@@ -60,12 +57,29 @@ def read(source: Source, reading: Reading) -> Contents:
     return contents
 
 
+def _read_zip(source: Source) -> dict[str, Any]:
+    with source.as_file() as path, path.open("rb") as file:
+        try:
+            return dict(_leaves(torch.load(file, map_location="cpu", weights_only=True), "", set()))
+        except Exception:
+            # torch raises errors of many kinds for a file that it cannot read.
+            raise InputError(UNREADABLE) from None
+
+
+def _read_legacy(source: Source, reading: Reading) -> dict[str, Any]:
+    try:
+        saved, rebuilt = torch_legacy.load(source, reading)
+        return {name: rebuilt(leaf) for name, leaf in _leaves(saved, "", set())}
+    except AttributeError, LookupError, OverflowError, RuntimeError, TypeError, ValueError:
+        raise InputError(UNREADABLE) from None
+
+
 def _leaves(value: Any, name: str, seen: set[int]) -> Iterator[tuple[str, Any]]:
     """What lies in nested dicts and lists, under dotted names. A list of texts is one leaf."""
-    is_nested_list = isinstance(value, list | tuple) and not all(isinstance(item, str) for item in value)
+    is_nested_list = isinstance(value, list | tuple) and not all(isinstance(item, str | bytes) for item in value)
     if not (isinstance(value, dict) or is_nested_list):
         yield name, value
     elif id(value) not in seen and name.count(".") < DEEPEST:
         seen.add(id(value))
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(item, f"{name}.{key}" if name else str(key), seen)
+            yield from _leaves(item, f"{name}.{as_text(key)}" if name else str(as_text(key)), seen)

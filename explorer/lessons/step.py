@@ -112,7 +112,7 @@ def _logistic_step(example: Example, rate: float) -> Step:
     block.inputs[:], block.targets[:count], block.labels[0, :count] = range(inputs), example.targets, example.labels
     logistic_update(table[:inputs], table[inputs:], block, inputs, count, float(rate), inputs > 1, 0)
     scores, errors = block.scores[0, :count], block.errors[0, :count].astype(float)
-    loss = sum(map(pair_loss, scores, block.labels[0], strict=True))
+    loss = sum(map(pair_loss, scores, block.labels[0, :count], strict=True))
     after = example.with_vectors(table[:, :dims])
     return Step(example, after, rate, scores.astype(float), errors + example.labels, errors, loss)
 

@@ -8,6 +8,7 @@ Labels can hold spaces and operators (`new york`, `c++`), so the parser asks the
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from explorer.errors import InputError, quoted, shortened
@@ -25,6 +26,7 @@ LABEL_END = re.compile(r"(?<=\S)(?=\s*(?:[-+−–)]|$))")
 # Without one of these, a hyphen is more likely part of a misspelt label than a minus.
 CLEAR_OPERATOR = re.compile(r"[+*×−]|\s[-–]|[-–]\s")
 UNKNOWN_LABEL = re.compile(r".+?(?=\s+[-–]|[-–]\s|\s*[+−)]|\s*$)", re.DOTALL)
+VECTOR = re.compile(r"\[([-+\d.eE,\s]*)\]")
 LAST_OPERAND = re.compile(r"(?:^|\s[-+−–]\s*|[+*×(]\s*)(?!.*(?:\s[-+−–]|[+*×(]))")
 
 
@@ -49,6 +51,8 @@ class Term:
 class Query:
     terms: tuple[Term, ...]
     notes: tuple[str, ...] = ()
+    # A vector that was typed in, which stands in place of terms.
+    vector: tuple[float, ...] = ()
 
     @property
     def rows(self) -> list[int]:
@@ -58,10 +62,16 @@ class Query:
     def is_one_label(self) -> bool:
         return len(self.terms) == 1 and self.terms[0].weight == 1
 
+    @property
+    def is_expression(self) -> bool:
+        return bool(self.terms) and not self.is_one_label
+
     def text(self, labels: Labels) -> str:
         """The query written out, in a form that parses to the same labels and weights."""
         if self.is_one_label:
             return labels[self.terms[0].row]
+        if self.vector:
+            return str(list(self.vector))
         parts = []
         for term in self.terms:
             weight = "" if abs(term.weight) == 1 else f"{abs(term.weight):g}*"
@@ -80,6 +90,10 @@ def parse(text: str, labels: Labels) -> Query:
     whole = labels.find(text)
     if whole is None and parser.text:
         whole = parser.look_up(parser.text)
+    if whole is None and (numbers := VECTOR.fullmatch(parser.text)):
+        with suppress(ValueError):
+            if vector := tuple(map(float, numbers[1].replace(",", " ").split())):
+                return Query((), vector=vector)
     terms = [Term(whole)] if whole is not None else parser.expression()
     return Query(tuple(terms), tuple(dict.fromkeys(parser.notes)))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.arrays import Array, Floats, row_blocks
+from explorer.arrays import LONGEST, SHORTEST, Array, Floats, row_blocks
 from explorer.errors import InputError, quoted, require_choice, require_number
 from explorer.search.expression import Query, parse
 
@@ -54,6 +54,7 @@ def search(
     *,
     metric: str = "cosine",
     method: str = "3cosadd",
+    among: ArrayLike | None = None,
     once: bool = False,
 ) -> Answer:
     """`once` says that no other search will follow, so a sketch would not repay its making."""
@@ -69,18 +70,23 @@ def search(
         point = _given_point(space, query)
         query = Query(())
     wanted = k + len(query.rows)
+    barred = slice(0) if among is None else ~_mask(space, among)
     # Unusable rows score NaN, which `_best` drops.
     with np.errstate(all="ignore"):
         if method == "3cosmul":
-            rows, scores = _best(_cosine_products(space, query, metric), wanted)
+            products = _cosine_products(space, query, metric)
+            products[barred] = np.nan
+            rows, scores = _best(products, wanted)
         else:
-            rows, scores = _exact_best(space, point, metric, wanted, once)
+            rows, scores = _exact_best(space, point, metric, wanted, barred, once)
     labels = space.labels.take(rows)
     return Answer(query, k, tuple(map(Neighbour, labels, scores.tolist(), rows.tolist(), strict=True)))
 
 
 def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats:
     """The weighted sum of the inputs. For cosine each is first scaled to unit length, as in gensim."""
+    if query.vector:
+        return _given_point(space, query.vector)
     rows = [term.row for term in query.terms]
     for row in rows:
         if np.isnan(space.norms[row]):
@@ -96,10 +102,21 @@ def computed_point(space: Space, query: Query, metric: str = "cosine") -> Floats
     return point.astype(np.float32)
 
 
+def _mask(space: Space, rows: ArrayLike) -> Array:
+    mask, chosen = np.zeros(len(space), bool), np.asarray(rows)
+    try:
+        mask[chosen if chosen.size else slice(0)] = True
+    except IndexError:
+        raise InputError(f"among must be whole numbers below {len(space):,}, or a mask of that length.") from None
+    return mask
+
+
 def _given_point(space: Space, values: ArrayLike) -> Floats:
     point = np.asarray(values)
     if point.shape != (space.dims,) or point.dtype.kind not in "fiu" or not np.isfinite(point).all() or not point.any():
         raise InputError(f"A query is a text, or a vector of {space.dims} finite numbers that are not all zero.")
+    if not SHORTEST < np.abs(point).max() < LONGEST:
+        raise InputError("The vector's values are too large or too small to search with. Scale it first.")
     return point.astype(np.float32)
 
 
@@ -119,10 +136,13 @@ def _cosine_products(space: Space, query: Query, metric: str) -> Floats:
     return added / (subtracted + COSMUL_EPSILON)
 
 
-def _exact_best(space: Space, point: Floats, metric: str, wanted: int, once: bool) -> tuple[Array, Array]:
+def _exact_best(
+    space: Space, point: Floats, metric: str, wanted: int, barred: Array | slice, once: bool
+) -> tuple[Array, Array]:
     """A quick pass puts a ceiling on every row's score. Only rows whose ceiling reaches the best are scored."""
     target = point.astype(np.float64)
     ceilings = _ceilings(space, target, metric, once)
+    ceilings[barred] = np.nan
     likeliest, _ = _best(ceilings, wanted)
     rows = np.flatnonzero(ceilings >= _scores(space, likeliest, target, metric).min(initial=np.inf))
     scores = _scores(space, rows, target, metric)

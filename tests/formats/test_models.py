@@ -109,6 +109,19 @@ def test_tensors_of_every_float_type(load, dtype):
         assert rows_of(load(content)) == rows_of(load(gzip.compress(content))) == NUMBERED
 
 
+def test_an_old_torch_file_keeps_its_views_and_is_never_run(load):
+    def old(value):
+        return written(lambda file: torch.save(value, file, _use_new_zipfile_serialization=False))
+
+    layer = torch.nn.Embedding.from_pretrained(TENSOR)
+    view = torch.cat([torch.zeros(3, 2), TENSOR.T], dim=1).T[2:]
+    for value in (layer.state_dict(), layer.weight, view):
+        assert rows_of(load(old(value))) == NUMBERED
+    for content in (old(layer), old(view)[:-9]):
+        with pytest.raises(explorer.InputError, match="damaged, or holds more than tensors"):
+            load(content)
+
+
 def test_one_of_several_tensors_must_be_chosen(load):
     tensors = {"head": torch.ones(2, 3), "tokens": TENSOR}
     checkpoint = written(lambda file: torch.save({"epoch": 3, "model": tensors}, file))
