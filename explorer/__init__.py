@@ -7,17 +7,31 @@ if TYPE_CHECKING:
     from explorer.errors import InputError
     from explorer.formats import load, save
     from explorer.gui.launch import show
+    from explorer.gui.offscreen import draw
     from explorer.projection import neighbours_kept, place, project
     from explorer.search.neighbours import Neighbour
     from explorer.space import Space
     from explorer.training.trainer import train
 
-__all__ = ["InputError", "Neighbour", "Space", "load", "neighbours_kept", "place", "project", "save", "show", "train"]
+__all__ = [
+    "InputError",
+    "Neighbour",
+    "Space",
+    "draw",
+    "load",
+    "neighbours_kept",
+    "place",
+    "project",
+    "save",
+    "show",
+    "train",
+]
 
 _HOMES = {
     "InputError": "errors",
     "Neighbour": "search.neighbours",
     "Space": "space",
+    "draw": "gui.offscreen",
     "load": "formats",
     "neighbours_kept": "projection",
     "place": "projection",

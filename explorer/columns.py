@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.arrays import Array
 
 
 def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -45,3 +48,9 @@ def column_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     except pa.ArrowException:
         texts = pa.array(map(value_text, column.to_pylist()), pa.large_string())
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
+def has_text(column: pa.Array | pa.ChunkedArray, text: str) -> Array:
+    """Whether each value holds the text, in any case."""
+    wanted = pc.utf8_lower(pa.scalar(text.encode(errors="replace").decode())).as_py()
+    return pc.match_substring(pc.utf8_lower(column_text(column)), wanted).to_numpy(zero_copy_only=False)

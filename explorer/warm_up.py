@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.charting.chart import chart_of, with_regions
 from explorer.drawing.loading import load_kernels
 from explorer.formats.subwords import word_vectors
 from explorer.labels import Labels
 from explorer.lessons.loading import first_text
 from explorer.progress import silent
-from explorer.projection import project
+from explorer.projection import neighbours_kept, project
 from explorer.space import Space
 from explorer.training.reports import Steering
 from explorer.training.trainer import train
@@ -37,7 +38,9 @@ def warm_up() -> None:
     word_vectors(Labels(["a"]).arrow, np.ones((1, 2)), np.ones((1, 2)), 1, 2, whole_words=(), progress=silent)
     random = np.random.default_rng(0)
     for rows, dims, metric in UMAP_INPUTS:
-        project(Space(random.standard_normal((rows, dims), np.float32)), metric=metric, epochs=20)
+        space = Space(random.standard_normal((rows, dims), np.float32))
+        chart = with_regions(space, chart_of(project(space, metric=metric, epochs=20)))
+        neighbours_kept(space, chart.points)
 
 
 if __name__ == "__main__":

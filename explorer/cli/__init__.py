@@ -15,7 +15,7 @@ COMMANDS = {
     "info": "say what a vector file holds",
     "neighbours": "list the nearest rows to a label or an expression",
     "convert": "write a vector file in another format",
-    "project": "lay the rows out in two dimensions with UMAP",
+    "project": "lay the rows out, and write their coordinates or a picture of the map",
     "train": "learn word vectors from a text",
 }
 PROGRAM = "embedding-explorer"

@@ -1,4 +1,4 @@
-"""A layout as a file: each row's label with its x and y."""
+"""A layout as a file: each row's label with its coordinates."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +15,7 @@ from explorer.labels import Labels
 
 
 def _table(labels: pa.Array, points: Array) -> pa.Table:
-    return pa.table({"label": labels, "x": points[:, 0], "y": points[:, 1]})
+    return pa.table({"label": labels, **dict(zip("xyz", points.T, strict=False))})
 
 
 def _write_csv(file: BinaryIO, labels: Labels, points: Array) -> None:
@@ -40,7 +40,10 @@ WRITERS: dict[str, Callable[[BinaryIO, Labels, Array], None]] = {
 def require_coordinates_path(path: Path) -> None:
     require_destination(path)
     if path.suffix.lower() not in WRITERS:
-        raise InputError(f"Cannot write coordinates to {visible(path.name)}. End the name with {', '.join(WRITERS)}.")
+        raise InputError(
+            f"Cannot write coordinates to {visible(path.name)}. "
+            f"End the name with {', '.join(WRITERS)}, or with .png or .svg for a picture."
+        )
 
 
 def write_coordinates(labels: Labels, points: Array, path: Path) -> None:

@@ -1,6 +1,7 @@
 """Text that is headed for a spreadsheet, where a label must never run as a formula."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -25,6 +26,16 @@ def as_written(texts: pa.Array) -> pa.Array:
 
 def as_table(results: Sequence[Neighbour]) -> str:
     """Tab-separated lines of label and score, for the clipboard."""
-    labels = spreadsheet_safe(pa.array([visible(found.label) for found in results], pa.string())).to_pylist()
-    cells = ('"' + label.replace('"', '""') + '"' if label.startswith('"') else label for label in labels)
-    return "".join(f"{cell}\t{found.score:.4f}\n" for cell, found in zip(cells, results, strict=True))
+    return as_lines([(visible(found.label), Decimal(f"{found.score:.4f}")) for found in results])
+
+
+def as_lines(records: Sequence[Sequence[object]]) -> str:
+    """Tab-separated lines. The texts must hold no tab or line break."""
+    texts = [cell for record in records for cell in record if isinstance(cell, str)]
+    safe = iter(spreadsheet_safe(pa.array(texts, pa.large_string())).to_pylist())
+
+    def written(cell: object) -> str:
+        text = next(safe) if isinstance(cell, str) else str(cell)
+        return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+    return "".join("\t".join(map(written, record)) + "\n" for record in records)

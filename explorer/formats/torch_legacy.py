@@ -40,6 +40,8 @@ def load(source: Source, reading: Reading) -> tuple[Any, Callable[[Any], Any]]:
         return as_text(key)
 
     *_, saved, keys = (inert_pickle.load(source, reading, {"OrderedDict": _Ordered}, storage) for _ in range(5))
+    if saved is None:
+        raise TypeError
     storages = {}
     for key in map(as_text, keys):
         size = int.from_bytes(source.stream.read(8), "little") * types[key].itemsize

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from explorer.gui import dialogs
-from explorer.gui.state import ANALOGY, LEARN, MAP, TRAIN
+from explorer.gui.map.lasso import BOX, LOOP
+from explorer.gui.state import ANALOGY, FILTER, INSPECT, LEARN, MAP, NEARBY, REGION_LIST, TRAIN
 from explorer.gui.theme import icon
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ def _has_selection(window: MainWindow) -> bool:
     return _on_map(window) and window.state.current is not None and window.state.current.selection is not None
 
 
+def _is_part(window: MainWindow) -> bool:
+    return _on_map(window) and window.state.current is not None and window.state.current.whole is not None
+
+
 def _page(page: str, key: str) -> Entry:
     return Entry(
         page,
@@ -49,6 +54,18 @@ def _page(page: str, key: str) -> Entry:
         (key,),
         group="page",
         checked=lambda w: w.state.page == page,
+    )
+
+
+def _panel(panel: str, title: str, key: str) -> Entry:
+    return Entry(
+        panel,
+        title,
+        lambda w: w.map_page.open_panel(panel),
+        (key,),
+        _has_space,
+        "panel",
+        lambda w: _on_map(w) and w.state.panel == panel,
     )
 
 
@@ -70,6 +87,9 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("save", "&Save", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
         Entry("save as", "Save &As…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",), _has_space),
         Entry("export selection", "&Export the Selection…", lambda w: w.files.export_selection(), (), _has_selection),
+        Entry(
+            "export figure", "Export the Ma&p…", lambda w: w.files.export_figure(w.map_page.view), ("Ctrl+P",), _on_map
+        ),
         Entry("export list", "Export the &List…", lambda w: w.files.export_results(), (), _has_focus),
         SEPARATOR,
         Entry("details", "About &This Space", lambda w: w.status.show_details(), ("Ctrl+I",), _has_space),
@@ -99,15 +119,45 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("clear", "C&lear the Highlight", lambda w: w.questions.clear(), ("Esc",), _has_focus),
     ],
     "&Select": [
-        Entry("lasso", "Draw a &Lasso", lambda w: w.map_page.view.lasso.arm(), ("Ctrl+Shift+L",), _on_map),
+        Entry("undo", "&Undo", lambda w: w.state.undo(), ("Ctrl+Z",), lambda w: _on_map(w) and w.state.can_undo(1)),
+        Entry(
+            "redo",
+            "&Redo",
+            lambda w: w.state.undo(-1),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            lambda w: _on_map(w) and w.state.can_undo(-1),
+        ),
+        SEPARATOR,
+        Entry("lasso", "Draw a &Lasso", lambda w: w.map_page.view.lasso.arm(LOOP), ("Ctrl+Shift+L",), _on_map),
+        Entry("box", "Draw a &Box", lambda w: w.map_page.view.lasso.arm(BOX), ("Ctrl+Shift+B",), _on_map),
+        Entry("match", "Select by Te&xt", lambda w: w.map_page.start_match(), ("Ctrl+Shift+F",), _on_map),
         Entry("select list", "Select the Lis&t", lambda w: w.map_page.select_results(), ("Ctrl+Shift+A",), _has_focus),
-        Entry("name", "&Name the Selection…", lambda w: w.map_page.selection.ask_name(), ("F2",), _has_selection),
+        Entry("invert", "In&vert", lambda w: w.state.invert_selection(), ("Ctrl+Shift+I",), _has_selection),
         Entry("deselect", "Select N&one", lambda w: w.state.select(None), ("Shift+Esc",), _has_selection),
+        SEPARATOR,
+        Entry("name", "&Name the Selection…", lambda w: w.map_page.selection.ask_name(), ("F2",), _has_selection),
+        Entry("fly", "&Fly to the Selection", lambda w: w.map_page.show_selection(), ("Ctrl+9",), _has_selection),
+        Entry("isolate", "&Isolate the Selection", lambda w: w.workspace.isolate(), ("Ctrl+E",), _has_selection),
+        Entry("whole", "Back to the &Whole", lambda w: w.map_page.context_bar.go_back(), ("Ctrl+Shift+E",), _is_part),
     ],
     "&View": [
         _page(MAP, "Ctrl+1"),
         _page(TRAIN, "Ctrl+2"),
         _page(LEARN, "Ctrl+3"),
+        SEPARATOR,
+        _panel(NEARBY, "&Nearby", "Ctrl+4"),
+        _panel(REGION_LIST, "&Regions", "Ctrl+5"),
+        _panel(FILTER, "&Filter", "Ctrl+6"),
+        _panel(INSPECT, "Ins&pect", "Ctrl+7"),
+        Entry(
+            "table",
+            "Ta&ble",
+            lambda w: w.map_page.toggle_table(),
+            ("Ctrl+T",),
+            _has_space,
+            "table",
+            lambda w: _on_map(w) and w.state.shows_table,
+        ),
         SEPARATOR,
         Entry("plus", "Zoom &In", lambda w: w.map_page.view.camera.zoom(2), ("Ctrl++", "Ctrl+="), _on_map),
         Entry("minus", "Zoom &Out", lambda w: w.map_page.view.camera.zoom(0.5), ("Ctrl+-",), _on_map),
@@ -122,11 +172,14 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
 }
 ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
-WITH_ICONS = (MAP, TRAIN, LEARN, "back", "forward", "copy", "lasso", "plus", "minus", "fit")
+PAGES, TOOLS = (MAP, TRAIN, LEARN), (NEARBY, REGION_LIST, FILTER, INSPECT, "table")
+WITH_ICONS = (*PAGES, *TOOLS, "back", "forward", "copy", "lasso", "box", "plus", "minus", "fit")
 
 
 def make_actions(window: MainWindow) -> dict[str, QAction]:
     groups = {entry.group: QActionGroup(window) for entry in ENTRIES if entry.group}
+    for group in groups.values():
+        group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
     actions = {}
     for entry in ENTRIES:
         action = actions[entry.name] = QAction(
@@ -135,6 +188,8 @@ def make_actions(window: MainWindow) -> dict[str, QAction]:
         action.setShortcuts([QKeySequence(key) for key in entry.keys])
         action.setToolTip(f"{action.toolTip()} ({entry.keys[0]})" if entry.keys else "")
         action.triggered.connect(lambda checked=False, run=entry.run: run(window))
+        # A second click on the one in force must leave it marked.
+        action.triggered.connect(lambda: refresh_actions(window))
         if entry.name in WITH_ICONS:
             action.setIcon(icon(entry.name))
         if entry.group:

@@ -25,6 +25,7 @@ SAVE_FORMATS = {
     "NumPy array with a label file (*.npy)": "npy",
     "Projector tensor with a metadata file (*.tsv)": "tsv",
 }
+FIGURE_FORMATS = {"PNG image (*.png)": "png", "SVG drawing (*.svg)": "svg"}
 Button = QMessageBox.StandardButton
 
 
@@ -55,11 +56,12 @@ def choose_texts(parent: QWidget, chosen: Callable[[Path], object]) -> None:
 
 
 def choose_destination(parent: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], object]) -> None:
-    dialog = _file_dialog(parent, title, list(SAVE_FORMATS), lambda paths: chosen(paths[0]))
+    kinds = FIGURE_FORMATS if suffix in FIGURE_FORMATS.values() else SAVE_FORMATS
+    dialog = _file_dialog(parent, title, list(kinds), lambda paths: chosen(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.selectNameFilter(next(kind for kind in SAVE_FORMATS if SAVE_FORMATS[kind] == suffix))
+    dialog.selectNameFilter(next(kind for kind in kinds if kinds[kind] == suffix))
     dialog.setDefaultSuffix(suffix)
-    dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(SAVE_FORMATS[selected]))
+    dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(kinds[selected]))
     # Whatever followed a dot would be taken for the suffix.
     dialog.selectFile(re.sub(r"[./\\:]", " ", name))
     dialog.open()

@@ -8,17 +8,21 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer import formats
+from explorer.charting.chart import PROJECTIONS
 from explorer.errors import counted, quoted, visible
 from explorer.formats.atomic import require_other_file
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
 from explorer.gui import dialogs
+from explorer.gui.map.view import MapView
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.opener import Opener
 from explorer.gui.project_state import with_study
 from explorer.gui.questions import Questions
-from explorer.gui.state import MAP, Notice, OpenSpace
+from explorer.gui.state import MAP, Notice
 from explorer.gui.widgets import without_mnemonics
 from explorer.progress import Progress
+lazy from explorer.gui.map.figure import figure_of, write_figure
 
 Then = Callable[[], object] | None
 
@@ -72,6 +76,22 @@ class FileCommands:
     def export_results(self) -> None:
         if (opened := self._state.current) and (finding := self._state.focus):
             self._export(opened, finding.results, "list")
+
+    def export_figure(self, view: MapView) -> None:
+        opened, picture = self._state.current, view.picture
+        if not (opened and opened.paint and picture):
+            return
+        projection = PROJECTIONS[opened.projection] if opened.space.dims > 2 else ""
+        figure = figure_of(picture, view.camera.viewport, opened.chart, opened.paint, projection)
+
+        def start(path: Path) -> None:
+            done = Notice(f"Saved the map to {visible(path.name)}.")
+            job = partial(write_figure, figure, path)
+            self._workspace.saving.submit(
+                job, lambda _: self._state.noticed.emit(done), self._workspace.complain, "Drawing"
+            )
+
+        dialogs.choose_destination(self._window, "Export the map", f"{_stem(opened)} map", "png", start)
 
     def close_space(self, opened: OpenSpace | None = None) -> None:
         if chosen := opened or self._state.current:

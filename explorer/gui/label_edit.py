@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QStyle
 from explorer.errors import shortened
 from explorer.gui.questions import Questions
 
+# Room for a pasted vector of some thousands of numbers.
+LONGEST_TEXT = 500_000
+
 
 class _VisibleText(QStyledItemDelegate):
     def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
@@ -21,7 +24,7 @@ class LabelEdit(QLineEdit):
     submitted = Signal()
 
     def __init__(self, questions: Questions, placeholder: str, *, expression: bool = False) -> None:
-        super().__init__(placeholderText=placeholder)
+        super().__init__(placeholderText=placeholder, maxLength=LONGEST_TEXT)
         self.setAccessibleName(placeholder)
         self._questions, self._expression = questions, expression
         self._choices = QStringListModel(self)

@@ -1,7 +1,6 @@
 """Starts the application and runs one window until it closes."""
 
 import gc
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,10 +8,9 @@ from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
-from PySide6.QtWidgets import QApplication
 
 from explorer.errors import InputError
-from explorer.gui.dialogs import APP_NAME
+from explorer.gui.application import application
 from explorer.gui.window import MainWindow
 from explorer.space import Space
 
@@ -43,18 +41,6 @@ def run_window(paths: Sequence[Path] = (), space: Space | None = None) -> None:
         loop.exec()
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def application() -> QCoreApplication:
-    if existing := QApplication.instance():
-        return existing
-    # Without a display Qt aborts the whole process, script and all.
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise InputError("There is no display to open the window on. Use a desktop session, or a command from --help.")
-    app = QApplication([APP_NAME])
-    app.setApplicationName(APP_NAME)
-    app.setStyle("Fusion")
-    return app
 
 
 class _Collector(GarbageCollector):

@@ -23,9 +23,11 @@ from explorer.formats.options import ChoiceError
 from explorer.formats.pairing import paired
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
+from explorer.gui.layouts import MOST_ROWS_UNASKED
 from explorer.gui.open_dialog import OpenDialog
-from explorer.gui.state import LEARN, MAP, TRAIN, Notice, OpenSpace
-from explorer.gui.workspace import MOST_ROWS_UNASKED, Workspace
+from explorer.gui.open_space import OpenSpace
+from explorer.gui.state import LEARN, MAP, TRAIN, Notice
+from explorer.gui.workspace import Workspace
 from explorer.scene import Scene
 
 HUGE_BYTES = 1 << 30

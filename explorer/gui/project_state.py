@@ -4,8 +4,10 @@ import math
 from contextlib import suppress
 from dataclasses import asdict, replace
 
+from explorer.charting.chart import PCA, PROJECTIONS, UMAP
+from explorer.charting.style import style_of_view
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.questions import Questions
-from explorer.gui.state import OpenSpace
 from explorer.projection.settings import UmapSettings
 from explorer.search.expression import Query, Term
 from explorer.search.finding import SearchOptions
@@ -19,13 +21,15 @@ UNUSABLE = LookupError, TypeError, ValueError, OverflowError
 def with_study(opened: OpenSpace, questions: Questions) -> Space:
     state, study = questions.state, opened.space.study
     layouts = dict(study.layouts)
-    if opened.umap is not None and (opened.umap is not opened.scene.ready_umap or "umap" not in layouts):
-        layouts["umap"] = Layout(opened.umap, asdict(opened.umap_settings))
+    if (umap := opened.charts.get(UMAP)) and umap.settings:
+        layouts[UMAP] = Layout(umap.points, asdict(umap.settings))
     focus = opened.findings.get(state.tool)
     view = {
-        "layout": "pca" if opened.points is opened.scene.pca else "umap",
-        "colouring": state.colouring,
-        "camera": opened.camera,
+        "layout": opened.wanted,
+        "axes": opened.word_axes,
+        "turn": opened.turn,
+        **opened.style.as_view(),
+        "camera": opened.camera if opened.wanted == opened.projection else None,
         "query": [[term.row, term.weight] for term in focus.query.terms] if focus else None,
         "search": asdict(questions.options),
     }
@@ -36,9 +40,17 @@ def restore(opened: OpenSpace) -> None:
     """What belongs to the space alone, before it is shown."""
     study = opened.space.study
     opened.named_selections = dict(study.selections)
-    opened.umap = opened.scene.ready_umap
-    if opened.umap is not None and study.view.get("layout") != "pca":
-        opened.projection = "umap"
+    with suppress(*UNUSABLE):
+        opened.wanted = study.view["layout"] if study.view["layout"] in PROJECTIONS else UMAP
+    opened.projection = next(name for name in (opened.wanted, UMAP, PCA) if name in opened.charts)
+    with suppress(*UNUSABLE):
+        opened.style = style_of_view(study.view)
+    with suppress(*UNUSABLE):
+        across, up = map(str, study.view["axes"])
+        opened.word_axes = across, up
+    with suppress(*UNUSABLE):
+        yaw, pitch = (math.remainder(angle, math.tau) for angle in study.view["turn"])
+        opened.turn = (yaw, pitch) if math.isfinite(yaw + pitch) else opened.turn
     with suppress(*UNUSABLE):
         opened.umap_settings = UmapSettings(**study.layouts["umap"].settings)
     with suppress(*UNUSABLE):
@@ -50,9 +62,6 @@ def restore(opened: OpenSpace) -> None:
 def restore_view(questions: Questions, opened: OpenSpace) -> None:
     """What the whole window shows, once the space is current."""
     view = opened.space.study.view
-    with suppress(*UNUSABLE):
-        if view["colouring"] in opened.scene.colours:
-            questions.state.set_colouring(view["colouring"])
     with suppress(*UNUSABLE):
         questions.restore_options(SearchOptions(**view["search"]))
     with suppress(*UNUSABLE):

@@ -7,10 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.arrays import Array
 from explorer.errors import shortened
 from explorer.gui.banner import notice_of
 from explorer.gui.runner import Runner
-from explorer.gui.state import ANALOGY, NEIGHBOURS, Notice, State
+from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, Notice, State
 from explorer.search.expression import Query, Term, UnknownLabelError, completions
 from explorer.search.finding import Finding, SearchOptions, find
 
@@ -28,7 +29,10 @@ class Questions(QObject):
         self.options = SearchOptions()
         self.searching, self.completing = Runner(self), Runner(self)
         self._repeat: Callable[[], None] | None = None
+        self._searched: Array | None = None
         state.current_changed.connect(self._start_afresh)
+        for signal in (state.paint_changed, state.selection_changed, state.focus_changed):
+            signal.connect(self._follow_limit)
 
     def ask(
         self, question: str | Query, *, reveal: bool = True, remember: bool = True, complain: Complain | None = None
@@ -38,10 +42,13 @@ class Questions(QObject):
             return
 
         def show(finding: Finding) -> None:
-            if remember:
-                opened.history.visit(finding.query)
+            query, last = finding.query, opened.history.current
+            if remember and (last is None or (last.terms, last.vector) != (query.terms, query.vector)):
+                opened.history.visit(query)
+            if remember and self.state.panel != INSPECT:
+                self.state.set_panel(NEARBY)
             tell(None)
-            self.state.set_finding(NEIGHBOURS if finding.query.is_one_label else ANALOGY, finding, reveal=reveal)
+            self.state.set_finding(ANALOGY if query.is_expression else NEIGHBOURS, finding, reveal=reveal)
 
         def refuse(error: Exception) -> None:
             if isinstance(error, UnknownLabelError) and error.corrections:
@@ -53,7 +60,8 @@ class Questions(QObject):
 
         self._repeat = partial(self.ask, question, reveal=reveal, remember=remember, complain=complain)
         self.searching.cancel()
-        self.searching.submit(partial(find, opened.space, question, self.options), show, refuse)
+        self._searched = self._among()
+        self.searching.submit(partial(find, opened.space, question, self.options, self._searched), show, refuse)
 
     def ask_about_row(self, row: int, *, reveal: bool = True) -> None:
         self.ask(Query((Term(row),)), reveal=reveal)
@@ -87,6 +95,16 @@ class Questions(QObject):
             labels = self.state.current.space.labels
             job = partial(completions, text, labels) if expression else partial(labels.completions, text)
             self.completing.submit(lambda progress: job(), done, lambda error: done([]))
+
+    def _among(self) -> Array | None:
+        opened = self.state.current
+        if opened and self.options.among == "filter":
+            return opened.paint.passing if opened.paint else None
+        return opened.selection if opened and self.options.among == "selection" else None
+
+    def _follow_limit(self) -> None:
+        if self._among() is not self._searched and self.state.focus and self.state.tool == NEIGHBOURS:
+            self.change_options()
 
     def _start_afresh(self) -> None:
         self.searching.cancel()

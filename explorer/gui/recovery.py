@@ -19,10 +19,11 @@ from explorer.formats.atomic import remove_abandoned_drafts
 from explorer.formats.project import SUFFIX
 from explorer.formats.request import Request
 from explorer.gui import dialogs
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.project_state import with_study
 from explorer.gui.questions import Questions
 from explorer.gui.runner import Runner
-from explorer.gui.state import MAP, OpenSpace
+from explorer.gui.state import MAP
 from explorer.gui.workspace import Workspace
 from explorer.progress import Progress
 from explorer.scene import Scene

@@ -2,61 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from explorer.arrays import Array, Floats
-from explorer.formats.request import Request
-from explorer.gui.history import History
+from explorer.arrays import Array
+from explorer.charting.style import Style
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.theme import LIGHT, Theme
-from explorer.projection.settings import UmapSettings
-from explorer.scene import Scene
 from explorer.search.finding import Finding
-from explorer.space import Space
 
 NEIGHBOURS, ANALOGY = "neighbours", "analogy"
+NEARBY, REGION_LIST, FILTER, INSPECT = "nearby", "regions", "filter", "inspect"
+REPLACE, ADD, REMOVE, NARROW = "replace", "add", "remove", "narrow"
 MAP, TRAIN, LEARN = "map", "train", "learn"
 FIRST_LESSON, STEP_LESSON = "one_hot", "step.page"
 SAMPLE = "Wikipedia sample"
-
-
-@dataclass(eq=False)
-class OpenSpace:
-    name: str
-    scene: Scene
-    # The file that it came from, so that opening the file again replaces it.
-    origin: object = None
-    request: Request | None = None
-    # The project file that Save replaces without asking.
-    project: Path | None = None
-    # Whether the vectors were made here and are in no file yet.
-    has_new_vectors: bool = False
-    # Changes that only a project file can keep, counted, and how many of them one does.
-    edits: int = 0
-    saved_edits: int = 0
-    umap: Floats | None = None
-    umap_settings: UmapSettings = field(default_factory=UmapSettings)
-    projection: str = "pca"
-    findings: dict[str, Finding] = field(default_factory=dict)
-    history: History = field(default_factory=History)
-    # The centre and the scale, or None while everything is in view.
-    camera: tuple[float, float, float] | None = None
-    selection: Array | None = None
-    named_selections: dict[str, Array] = field(default_factory=dict)
-
-    @property
-    def unsaved(self) -> bool:
-        return self.has_new_vectors or self.edits != self.saved_edits
-
-    @property
-    def space(self) -> Space:
-        return self.scene.space
-
-    @property
-    def points(self) -> Floats:
-        return self.umap if self.projection == "umap" and self.umap is not None else self.scene.pca
 
 
 @dataclass(frozen=True)
@@ -72,10 +34,16 @@ class State(QObject):
     spaces_changed = Signal()
     current_changed = Signal()
     layout_changed = Signal()
-    colouring_changed = Signal()
+    # A figure for the neighbours kept has arrived.
+    measured = Signal()
+    style_changed = Signal()
+    paint_changed = Signal()
+    panels_changed = Signal()
     # The argument says whether the map should move to show the new focus.
     focus_changed = Signal(bool)
     selection_changed = Signal()
+    # Rows that the map should fly to.
+    rows_wanted = Signal(object)
     # An OpenSpace has gained work that is not saved.
     edited = Signal(object)
     hover_changed = Signal()
@@ -89,7 +57,11 @@ class State(QObject):
         super().__init__(parent)
         self.spaces: list[OpenSpace] = []
         self.current: OpenSpace | None = None
-        self.colouring = "groups"
+        self.panel = NEARBY
+        self.shows_table = False
+        self.combining = REPLACE
+        # What made the selection, for a panel that must know its own.
+        self.selector: object = None
         self.tool = NEIGHBOURS
         self.hovered: int | None = None
         self.page = MAP
@@ -101,16 +73,17 @@ class State(QObject):
         return self.current.findings.get(self.tool) if self.current else None
 
     def add(self, opened: OpenSpace) -> None:
-        kept = [old for old in self.spaces if opened.origin is None or old.origin != opened.origin or old.unsaved]
-        self.spaces = [*kept, opened]
+        for old in [old for old in self.spaces if opened.origin and old.origin == opened.origin and not old.unsaved]:
+            self._forget(old)
+        self.spaces.append(opened)
         self.switch_to(opened)
 
     def remove(self, opened: OpenSpace) -> None:
-        self.spaces.remove(opened)
-        self.switch_to(self.spaces[-1] if self.spaces else None)
+        self._forget(opened)
+        self.switch_to(opened.whole or (self.spaces[-1] if self.spaces else None))
 
     def switch_to(self, opened: OpenSpace | None) -> None:
-        self.current, self.hovered = opened, None
+        self.current, self.hovered, self.selector, self.combining = opened, None, None, REPLACE
         self.spaces_changed.emit()
         self.current_changed.emit()
         self.focus_changed.emit(False)
@@ -121,10 +94,46 @@ class State(QObject):
         self.edited.emit(opened)
         self.spaces_changed.emit()
 
-    def select(self, rows: Array | None) -> None:
-        if self.current:
-            self.current.selection = rows if rows is not None and len(rows) else None
+    def select(self, rows: Array | None, selector: object = None) -> None:
+        """Rows are in order. Undo takes a run of selections by one selector as one step."""
+        if opened := self.current:
+            rows = rows if rows is not None and len(rows) else None
+            if rows is not opened.selection:
+                self._step_to(opened, rows, replacing=selector is not None and selector is self.selector)
+            opened.selection, self.selector = rows, selector
+            self.combining = REPLACE if rows is None else self.combining
             self.selection_changed.emit()
+
+    def pick(self, rows: Array) -> None:
+        """Combines rows, or a mask, with the selection. Rows that the filter dims are passed over."""
+        if opened := self.current:
+            picked, before = np.zeros((2, len(opened.space)), bool)
+            picked[rows] = True
+            if opened.paint and opened.paint.passing is not None:
+                picked &= opened.paint.passing
+            if opened.selection is not None and self.combining != REPLACE:
+                before[opened.selection] = True
+                picked = before | picked if self.combining == ADD else before & (picked ^ (self.combining == REMOVE))
+            self.select(np.flatnonzero(picked))
+
+    def invert_selection(self) -> None:
+        if self.current and self.current.selection is not None:
+            self.select(np.delete(np.arange(len(self.current.space)), self.current.selection))
+
+    def go_within(self, opened: OpenSpace) -> None:
+        """To a part of the current space, or back to the whole that it came from."""
+        self._step_to(opened, opened.selection)
+        self._return_to(opened)
+
+    def can_undo(self, steps: int) -> bool:
+        return self.current is not None and self.current.steps.can_move(-steps)
+
+    def undo(self, steps: int = 1) -> None:
+        """A negative count redoes."""
+        if self.current and self.can_undo(steps):
+            opened, rows = self.current.steps.move(-steps)
+            opened.selection, self.selector = rows, None
+            self.selection_changed.emit() if opened is self.current else self._return_to(opened)
 
     def name_selection(self, name: str, rows: Array | None) -> None:
         """Keeps rows under a name, or with None forgets that name."""
@@ -136,8 +145,10 @@ class State(QObject):
             self.mark_edited(self.current)
             self.selection_changed.emit()
 
-    def set_projection(self, opened: OpenSpace, projection: str) -> None:
-        opened.projection = projection
+    def show_chart(self, opened: OpenSpace) -> None:
+        """The wanted one, if it is ready."""
+        if opened.wanted in opened.charts:
+            opened.projection = opened.wanted
         if opened is self.current:
             self.layout_changed.emit()
 
@@ -155,8 +166,16 @@ class State(QObject):
             self.tool = tool
             self.focus_changed.emit(True)
 
-    def set_colouring(self, colouring: str) -> None:
-        self._change("colouring", colouring, self.colouring_changed)
+    def set_style(self, style: Style) -> None:
+        if self.current and style != self.current.style:
+            self.current.style = style
+            self.style_changed.emit()
+
+    def set_panel(self, panel: str) -> None:
+        self._change("panel", panel, self.panels_changed)
+
+    def show_table(self, shown: bool) -> None:
+        self._change("shows_table", shown, self.panels_changed)
 
     def set_hovered(self, row: int | None) -> None:
         self._change("hovered", row, self.hover_changed)
@@ -170,6 +189,29 @@ class State(QObject):
 
     def set_theme(self, theme: Theme) -> None:
         self._change("theme", theme, self.theme_changed)
+
+    def _step_to(self, opened: OpenSpace, rows: Array | None, *, replacing: bool = False) -> None:
+        assert self.current
+        steps, here = opened.steps, opened.steps.current
+        if not here or here[0] is not self.current or here[1] is not self.current.selection:
+            steps.visit((self.current, self.current.selection))
+        steps.visit((opened, rows), replacing=replacing)
+
+    def _return_to(self, opened: OpenSpace) -> None:
+        """A part leaves the list of spaces when the user goes back from it, unless work on it would be lost."""
+        left = self.current
+        is_needed = left and (left.unsaved or left.origin or any(each.whole is left for each in self.spaces))
+        if left and left.whole is opened and not is_needed:
+            self.spaces.remove(left)
+        if opened not in self.spaces:
+            self.spaces.append(opened)
+        self.switch_to(opened)
+
+    def _forget(self, opened: OpenSpace) -> None:
+        self.spaces.remove(opened)
+        opened.steps.clear()
+        for part in self.spaces:
+            part.whole = None if part.whole is opened else part.whole
 
     def _change(self, name: str, value: object, changed: Any) -> None:
         if getattr(self, name) != value:

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
@@ -121,6 +122,24 @@ def choice(options: Mapping[str, str], tip: str, chosen: Callable[[str], object]
     return widget
 
 
+def refill(box: QComboBox, options: Mapping[str, str], current: str | None) -> None:
+    """Without a signal."""
+    with QSignalBlocker(box):
+        if list(options.items()) != [(box.itemData(at), box.itemText(at)) for at in range(box.count())]:
+            box.clear()
+            for value, title in options.items():
+                box.addItem(title, value)
+            box.view().setMinimumWidth(min(box.view().sizeHintForColumn(0) + 28, 420))
+        box.setCurrentIndex(box.findData(current))
+
+
+def narrowed(box: QComboBox, letters: int) -> QComboBox:
+    """Its width then does not follow its longest entry."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
+    return box
+
+
 def row(*parts: Part, margin: int = 0, spacing: int = 8, grow: Part = None) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, margin, spacing, grow)
 
@@ -135,6 +154,13 @@ def framed(layout: QLayout, name: str = "") -> QFrame:
     frame.setObjectName(name)
     frame.setLayout(layout)
     return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(framed(layout))
+    return area
 
 
 def drop_down_from(anchor: QWidget, popover: QWidget) -> None:

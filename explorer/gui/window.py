@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from explorer.gui.actions import fill_menus, make_actions, refresh_actions
+from explorer.gui.actions import PAGES, TOOLS, fill_menus, make_actions, refresh_actions
 from explorer.gui.banner import Banner, FloatingBanner
 from explorer.gui.dialogs import APP_NAME
 from explorer.gui.file_commands import FileCommands
@@ -37,7 +37,7 @@ class MainWindow(QMainWindow):
         self.state: State = State(self)
         self.state.theme = theme_for(self.preferences.theme)
         apply_theme(self.state.theme, self)
-        self.workspace = Workspace(self.state, self.preferences)
+        self.workspace: Workspace = Workspace(self.state, self.preferences)
         self.questions: Questions = Questions(self.state)
         self.opener: Opener = Opener(self, self.workspace)
         self.recovery = Recovery(self, self.workspace, self.questions)
@@ -69,7 +69,8 @@ class MainWindow(QMainWindow):
         self.state.page_changed.connect(self._show_page)
         self.state.theme_changed.connect(self._apply_theme)
         state = self.state
-        for signal in (state.spaces_changed, state.focus_changed, state.page_changed, state.selection_changed):
+        changes = state.spaces_changed, state.focus_changed, state.selection_changed
+        for signal in (*changes, state.page_changed, state.panels_changed):
             signal.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.setAcceptDrops(True)
@@ -110,11 +111,12 @@ class MainWindow(QMainWindow):
             self.closed.emit()
 
     def _side_bar(self) -> QWidget:
-        buttons = [action_button(self.commands[page]) for page in (MAP, TRAIN, LEARN)]
-        for button in buttons:
+        pages, tools = ([action_button(self.commands[name]) for name in names] for names in (PAGES, TOOLS))
+        for button in pages + tools:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setIconSize(QSize(24, 24))
-        return framed(column(*buttons, STRETCH, margin=6, spacing=4), "sideBar")
+            button.setIconSize(QSize(24, 24) if button in pages else QSize(20, 20))
+        self._tools = framed(column(*tools, spacing=2), "tools")
+        return framed(column(*pages, self._tools, STRETCH, margin=6, spacing=4), "sideBar")
 
     def _show_page(self) -> None:
         page = self.state.page
@@ -124,6 +126,7 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self.pages[page])
         self.pages[page].setFocus()
         self._page_banner.hide()
+        self._tools.setVisible(page == MAP)
 
     def _tell(self, notice: Notice | None) -> None:
         self.banner.tell(notice)

@@ -1,6 +1,7 @@
-"""The window's jobs and workers, and the making and laying out of spaces."""
+"""The window's jobs and workers, and the making of spaces."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,25 +9,27 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer import scene
+from explorer.charting.chart import PCA, UMAP
+from explorer.charting.style import SIMILARITY
 from explorer.errors import counted, visible
 from explorer.gui.banner import notice_of
+from explorer.gui.layouts import Layouts
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
-from explorer.gui.state import SAMPLE, Notice, OpenSpace, State
+from explorer.gui.state import SAMPLE, Notice, State
+from explorer.gui.styling import Styling
 from explorer.jobs.late import late
 from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
 from explorer.model import METHODS, VIEWS
-from explorer.projection.costs import stage_seconds
-from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.space import Space
 from explorer.training.forecast import Survey
 from explorer.training.reports import Steering
 
-MOST_ROWS_UNASKED = 1_000_000
 Failed = Callable[[Exception], object]
 
 
@@ -42,14 +45,14 @@ class Workspace(QObject):
         self.state, self.preferences = state, preferences
         self.shared_folder = SharedFolder()
         # A process each, so that none waits for another.
-        self.loading, self.previewing, self.training, self.projecting = (
-            Runner(self, Worker(self.shared_folder)) for _ in range(4)
+        self.loading, self.previewing, self.training, self.projecting, counting = (
+            Runner(self, Worker(self.shared_folder)) for _ in range(5)
         )
         self.preparing, self.saving = Runner(self), Runner(self)
-        self.runners = (self.loading, self.training, self.projecting, self.preparing, self.saving)
-        self._projected: OpenSpace | None = None
+        self.runners = (self.loading, self.training, self.projecting, counting, self.preparing, self.saving)
+        self.layouts = Layouts(state, self.projecting, self.preparing)
+        self.styling = Styling(state, counting)
         self._run: Steered | None = None
-        state.current_changed.connect(self._lay_out_if_needed)
 
     def open_sample(self) -> None:
         self._prepare(scene.sample_scene, SAMPLE, origin=SAMPLE)
@@ -93,46 +96,35 @@ class Workspace(QObject):
             if opened.scene is not before:
                 self.view_vectors(opened, vectors)
             elif opened in self.state.spaces:
-                self._forget_projecting(opened)
+                self.layouts.forget(opened)
                 opened.scene, opened.findings, opened.camera = result, {}, None
-                opened.umap, opened.projection = None, "pca"
+                opened.charts, opened.projection, opened.wanted, opened.paint = dict(result.charts), PCA, UMAP, None
                 self.state.switch_to(opened)
                 self.viewed.emit(opened)
 
         self.preparing.submit(partial(scene.viewed_scene, before.space, vectors), show, self.complain, VIEWS[vectors])
 
-    def lay_out(self, opened: OpenSpace, settings: UmapSettings) -> None:
-        def finished(points: Any) -> None:
-            opened.umap, opened.umap_settings = points, settings
-            self.state.set_projection(opened, "umap")
+    def isolate(self) -> None:
+        """Opens the selection as a space of its own, which gets a fresh layout."""
+        whole = self.state.current
+        if whole is None or whole.selection is None:
+            return
 
-        def failed(error: Exception) -> None:
-            self.complain(error, **{"Try again": partial(self.lay_out, opened, settings)})
+        def show(result: Scene) -> None:
+            if whole is self.state.current:
+                name = f"{whole.name}: {counted(len(result.space), 'row')}"
+                part = OpenSpace(name, result, request=whole.request, whole=whole, steps=whole.steps)
+                part.umap_settings, part.named_selections = whole.umap_settings, dict(result.space.study.selections)
+                bound_to_rows = {key for key in whole.style.keys if key.startswith(SIMILARITY)}
+                part.style = replace(whole.style.without(bound_to_rows), filters={})
+                self.state.go_within(part)
+                self.state.noticed.emit(self.layouts.offer(part))
 
-        self._projected = opened
-        self.projecting.cancel()
-        self.projecting.submit(partial(scene.umap_points, opened.space, settings), finished, failed, "Starting UMAP")
-
-    def choose_projection(self, projection: str) -> None:
-        if opened := self.state.current:
-            self.state.set_projection(opened, projection)
-            if projection == "umap" and (offer := self.umap_offer(opened)):
-                self.state.noticed.emit(offer)
-            elif projection == "umap":
-                self._lay_out_if_needed()
-
-    def umap_offer(self, opened: OpenSpace) -> Notice | None:
-        """For a space so large that UMAP waits to be asked."""
-        if len(opened.space) <= MOST_ROWS_UNASKED or not self._lacks_layout(opened):
-            return None
-        minutes = max(round(sum(stage_seconds(len(opened.space), opened.space.dims, opened.umap_settings)) / 60), 1)
-        text = (
-            f"This is the PCA view. UMAP on {len(opened.space):,} rows would take about {counted(minutes, 'minute')}."
-        )
-        return Notice(text, offers={"Start UMAP": partial(self.lay_out, opened, opened.umap_settings)})
+        space = whole.space.with_study(replace(whole.space.study, selections=dict(whole.named_selections)))
+        self.preparing.submit(partial(scene.isolated_scene, space, whole.selection), show, self.complain, "Isolating")
 
     def close_space(self, opened: OpenSpace) -> None:
-        self._forget_projecting(opened)
+        self.layouts.forget(opened)
         self.state.remove(opened)
 
     def add(self, opened: OpenSpace) -> None:
@@ -142,7 +134,7 @@ class Workspace(QObject):
 
     def tell_about(self, opened: OpenSpace, news: str = "", /, **offers: Callable[[], object]) -> None:
         """The notes of a space that has just opened."""
-        umap = self.umap_offer(opened) or Notice("")
+        umap = self.layouts.offer(opened) or Notice("")
         lines = list(filter(None, [news, *opened.scene.notes, umap.text]))
         self.state.noticed.emit(Notice("\n".join(lines), offers={**umap.offers, **offers}) if lines else None)
 
@@ -152,21 +144,7 @@ class Workspace(QObject):
     def _prepare(self, job: Callable[..., Scene], name: str, origin: object = None) -> None:
         def prepared(result: Scene) -> None:
             self.add(opened := OpenSpace(name, result, origin))
-            if result.notes or self.umap_offer(opened):
+            if result.notes or self.layouts.offer(opened):
                 self.tell_about(opened)
 
         self.preparing.submit(job, prepared, self.complain, name)
-
-    def _forget_projecting(self, opened: OpenSpace) -> None:
-        if opened is self._projected:
-            self.projecting.cancel()
-            self._projected = None
-
-    def _lacks_layout(self, opened: OpenSpace) -> bool:
-        under_way = opened is self._projected and self.projecting.busy
-        return opened.umap is None and opened.space.dims > 2 and not under_way
-
-    def _lay_out_if_needed(self) -> None:
-        opened = self.state.current
-        if opened and self._lacks_layout(opened) and len(opened.space) <= MOST_ROWS_UNASKED:
-            self.lay_out(opened, opened.umap_settings)

@@ -1,4 +1,4 @@
-"""Where a new vector falls in a layout, judged from its nearest rows."""
+"""Where a new vector falls in a layout, judged from its nearest rows, and which of those landed far away."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from explorer.arrays import Array
 from explorer.search.neighbours import Neighbour
 
 CONSULTED = 10
+# A map is 2 across.
+FAR = 0.2
 
 
 def landing(points: Array, neighbours: Sequence[Neighbour]) -> Array:
@@ -23,3 +25,8 @@ def landing(points: Array, neighbours: Sequence[Neighbour]) -> Array:
     support = weights / (1 + (gaps / reach) ** 4)
     huddle = support[support.sum(axis=1).argmax()]
     return huddle @ places / huddle.sum()
+
+
+def landed_far(points: Array, centre: Array, rows: list[int]) -> Array:
+    """Which rows lie more than a tenth of the map from the centre. On a sparse map the limit is wider."""
+    return np.linalg.norm(points[rows] - centre, axis=1) > max(FAR, 10 / len(points) ** 0.5)

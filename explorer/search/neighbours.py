@@ -120,7 +120,7 @@ def _given_point(space: Space, values: ArrayLike) -> Floats:
     return point.astype(np.float32)
 
 
-def _cosines(space: Space, point: Floats) -> Floats:
+def cosines(space: Space, point: Floats) -> Floats:
     scores = space.working @ (point / np.linalg.norm(point.astype(np.float64))).astype(np.float32)
     scores /= space.norms
     return scores
@@ -132,7 +132,7 @@ def _cosine_products(space: Space, query: Query, metric: str) -> Floats:
     added, subtracted = np.ones((2, len(space)), np.float32)
     for term in query.terms:
         product = added if term.weight > 0 else subtracted
-        product *= (1 + _cosines(space, space.working[term.row])) / 2
+        product *= (1 + cosines(space, space.working[term.row])) / 2
     return added / (subtracted + COSMUL_EPSILON)
 
 
@@ -156,13 +156,13 @@ def _ceilings(space: Space, target: Array, metric: str, once: bool) -> Array:
     # More than float32 can lose in a sum of this many products, and in the lengths.
     rounding = 2 * (space.dims + 8) * FLOAT32_EPSILON
     if once or not space.repays_a_sketch():
-        cosines: Array = space.working @ direction / space.norms + np.float32(rounding)
+        bounds: Array = space.working @ direction / space.norms + np.float32(rounding)
     else:
-        cosines = space.sketch.ceilings(direction, rounding)
+        bounds = space.sketch.ceilings(direction, rounding)
     if metric == "cosine":
-        return cosines
+        return bounds
     norms = space.norms.astype(np.float64)
-    dots = cosines * norms * length
+    dots = bounds * norms * length
     return dots if metric == "dot" else 2 * dots - (norms**2 + length**2) * (1 - rounding)
 
 

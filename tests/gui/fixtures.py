@@ -3,7 +3,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.launch import application, collecting_on_this_thread
+from explorer.gui.application import application
+from explorer.gui.launch import collecting_on_this_thread
 from explorer.gui.window import MainWindow
 from tests.gui.driver import Driver
 

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
 from explorer.arrays import Array
-from explorer.drawing.viewport import Viewport
+from explorer.drawing.viewport import Viewport, fitting_scale
 
 # In pixels for each unit of the layout. Beyond the closest, float32 positions start to show their steps.
 FARTHEST, CLOSEST = 60.0, 4e6
@@ -78,8 +78,7 @@ class Camera(pg.ViewBox):
     def _framing(self) -> Array:
         assert self._framed
         (low, high), closest = self._framed
-        room = np.maximum([self.width() * 0.94 - 70, self.height() * 0.94 - 40], 20)
-        scale = min(*(room / np.maximum(high - low, 1e-9)), closest)
+        scale = min(fitting_scale(high - low, self.width(), self.height()), closest)
         return np.array([*(low + high) / 2, math.log(scale)])
 
     def _here(self) -> Array:

@@ -1,17 +1,21 @@
-"""Selects the points inside a loop that is drawn with Shift held, or after the lasso button."""
+"""Selects the points inside a loop that is drawn with Shift held, or a box with Ctrl held, or after their buttons."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
 from explorer.gui.plots import PixelItem
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
+lazy from explorer.drawing.picking import points_under
 
 if TYPE_CHECKING:
     from explorer.gui.map.view import MapView
+
+LOOP, BOX = "loop", "box"
+SHAPE_KEYS = {Qt.KeyboardModifier.ShiftModifier: LOOP, Qt.KeyboardModifier.ControlModifier: BOX}
 
 
 class _Outline(PixelItem):
@@ -33,25 +37,30 @@ class Lasso(QObject):
         super().__init__(view)
         self._view, self._state = view, state
         self.outline = _Outline(state)
-        self.is_armed = False
+        self.armed: str | None = None
+        self._box_from: QPointF | None = None
         view.viewport().installEventFilter(self)
 
-    def arm(self) -> None:
-        self.is_armed = True
+    def arm(self, shape: str) -> None:
+        self.armed = shape
         self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent):
             return False
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
-            is_wanted = self.is_armed or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self.outline.loop = QPolygonF() if is_wanted else None
+            shape = self.armed or SHAPE_KEYS.get(event.modifiers())
+            self.outline.loop = QPolygonF() if shape else None
+            self._box_from = event.position() if shape == BOX else None
         loop = self.outline.loop
         if loop is None:
             return False
-        loop.append(event.position())
+        if self._box_from is None:
+            loop.append(event.position())
+        else:
+            loop = self.outline.loop = QPolygonF(QRectF(self._box_from, event.position()).normalized())
         if event.type() == QEvent.Type.MouseButtonRelease:
-            self.outline.loop, self.is_armed = None, False
+            self.outline.loop, self.armed = None, None
             self._view.viewport().unsetCursor()
             self._select(loop)
         self.outline.update()
@@ -60,7 +69,6 @@ class Lasso(QObject):
     def _select(self, loop: QPolygonF) -> None:
         if self._view.points is None:
             return
-        from explorer.drawing.picking import points_under
 
         viewport = self._view.camera.viewport
         stencil = np.zeros((viewport.height, viewport.width), np.uint8)
@@ -69,4 +77,4 @@ class Lasso(QObject):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(Qt.GlobalColor.white)
             painter.drawPolygon(loop, Qt.FillRule.WindingFill)
-        self._state.select(points_under(self._view.points, viewport, stencil))
+        self._state.pick(points_under(self._view.points, viewport, stencil))

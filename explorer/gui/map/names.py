@@ -1,101 +1,126 @@
-"""The labels on the map: marked rows first, then as many others as have room."""
+"""The words on the map: marked rows first, then the regions, then as many other rows as have room."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+import math
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from explorer.arrays import Floats
-from explorer.errors import shortened
-from explorer.gui.lettering import Ink, box_around, draw_labels
-from explorer.gui.map.marks import Marks
-from explorer.gui.plots import PixelItem
-from explorer.gui.theme import Theme
-from explorer.labels import Labels
+from explorer.drawing.viewport import Viewport
+from explorer.gui.lettering import Ink, Placed, box_around, draw_labels
+from explorer.gui.map.marks import pixel
+from explorer.gui.map.palette import name_colour
+from explorer.gui.map.picture import Picture
+lazy from explorer.drawing.lettering import CENTRED, candidates
 
 # With fewer candidates than this, labels are plainly beside their dots and may stand closer.
 FEW_CANDIDATES = 120
-LONGEST_HOVER = 90
+# A level of regions is named while its regions are about this many pixels across.
+NARROWEST_REGION, WIDEST_REGION = 150, 750
+# The side of a square as large as the part of a map that has rows on it.
+SETTLED_SIDE = 1.5
+NAME_SIZES = (1.5, 1.35, 1.25)
 
 
-@dataclass(frozen=True)
-class Lettered:
-    points: Floats
-    labels: Labels
-    marks: Marks
-    theme: Theme
-    # While the points glide, only the marked ones keep their labels.
-    moving: bool
+class Names:
+    """Remembers where each label stood, so that it stays there during a pan."""
 
-
-class NamesItem(PixelItem):
-    def __init__(self, obstacles: Callable[[], list[QRectF]]) -> None:
-        super().__init__()
+    def __init__(self) -> None:
         self.boxes: dict[int, QRectF] = {}
-        self._obstacles = obstacles
-        self._content: Lettered | None = None
-        self._hovered: int | None = None
-        self._candidates: tuple[object, list[int]] = (None, [])
+        self.region_boxes: dict[int, QRectF] = {}
+        self._row_inks: dict[int, Ink] = {}
+        self._region_inks: dict[int, Ink] = {}
+        self._drawn: tuple[Picture | None, float] = (None, 1)
 
-    def show_names(self, content: Lettered | None) -> None:
-        self._content, self.boxes, self._candidates, self._hovered = content, {}, (None, []), None
-        self.update()
+    def draw(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
+        if picture is not self._drawn[0] or not math.isclose(view.scale, self._drawn[1], rel_tol=1e-6):
+            self._row_inks, self._region_inks = {}, {}
+        self._drawn, self.boxes, self.region_boxes = (picture, view.scale), {}, {}
+        blocked = blocked + self._draw_marked(painter, picture, view, blocked)
+        if picture.districts:
+            self._draw_regions(painter, picture, view, blocked)
+        if picture.shows_labels:
+            self._draw_others(painter, picture, view, blocked + list(self.region_boxes.values()))
 
-    def hover(self, row: int | None) -> None:
-        self._hovered = row
-        self.update()
-
-    def row_at(self, position: QPointF) -> int | None:
-        return next((row for row, box in self.boxes.items() if box.contains(position)), None)
-
-    def paint_pixels(self, painter: QPainter, to_pixels: Any) -> None:
-        if (content := self._content) is None:
-            return
-        from explorer.drawing.lettering import candidates
-
-        view, marks, theme = self.getViewBox().viewport, content.marks, content.theme
-        if self._candidates[0] != view:
-            self._candidates = view, [] if content.moving else candidates(content.points, view).tolist()
-        others = [row for row in self._candidates[1] if row not in marks.colours]
-        few = len(others) < FEW_CANDIDATES
-        colour = theme.muted if marks.colours else theme.text
-        plain = Ink(colour, theme.canvas, gap=4 if few else 3, margin=3 if few else 10, tries=4 if few else 1)
+    def _draw_marked(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> list[QRectF]:
+        """Returns the room that the marks and their labels take."""
+        marks, canvas = picture.marks, picture.theme.canvas
+        rows, at = list(marks.colours), {row: pixel(view, picture.points[row]) for row in marks.colours}
+        texts, places = picture.labels.take(rows), picture.points[rows]
         inks = [
-            Ink(colour, theme.canvas, 1.25, True, 8) if row in marks.chief else Ink(colour, theme.canvas, 1, True, 5)
+            Ink(colour, canvas, 1.25, True, 8) if row in marks.chief else Ink(colour, canvas, 1, True, 5)
             for row, colour in marks.colours.items()
         ]
-        rows = [*marks.colours, *others]
-        anchors = view.to_pixels(content.points[rows])
-        at = {row: QPointF(*anchor) for row, anchor in zip(marks.colours, anchors.tolist(), strict=False)}
-        blocked = self._obstacles() + [box_around(at[row], 4) for row in marks.chief]
+        dots = [box_around(at[row], 4) for row in marks.chief]
+        if marks.landing is not None:
+            texts, places = [*texts, marks.landing_name], np.vstack([places, marks.landing])
+            inks.append(Ink(picture.theme.text, canvas, gap=7))
+            dots.append(box_around(pixel(view, marks.landing), 4))
         # Labels step aside for the arrows, and for a stroke across each marked dot.
         lines = [(at[start], at[end]) for start, end, _ in marks.arrows]
         lines += [(dot - QPointF(3, 3), dot + QPointF(3, 3)) for dot in at.values()]
-        texts, every_ink = content.labels.take(rows), inks + [plain] * len(others)
-        placed = draw_labels(painter, texts, anchors, every_ink, view.width, view.height, blocked, lines)
-        self.boxes = {rows[position]: box for position, box in placed}
+        placed = draw_labels(
+            painter, texts, view.to_pixels(places), inks, view.width, view.height, blocked + dots, lines
+        )
+        self.boxes |= {rows[each.position]: each.box for each in placed if each.position < len(rows)}
+        return [each.box for each in placed] + dots + [box_around(dot, 4) for dot in at.values()]
 
+    def _draw_regions(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
+        districts, theme = picture.districts, picture.theme
+        assert districts
+        regions, level = districts.regions.all, named_level(picture, view)
+        left, bottom, right, top = view.bounds()
+        inks = dict(self._region_inks)
+        for number, region in enumerate(regions):
+            is_due = region.level == level and left < region.x < right and bottom < region.y < top
+            if is_due and number not in inks and (picture.lit_regions is None or picture.lit_regions[number]):
+                strength = 0.7 if picture.marks.colours else 1
+                colour = name_colour(theme, int(districts.inks[number]), strength)
+                colour = colour if picture.colours_regions else theme.muted if picture.marks.colours else theme.text
+                others = ", ".join(districts.terms[number][1:])
+                others = others if len(others) <= 24 else districts.terms[number][1]
+                inks[number] = Ink(colour, theme.canvas, NAME_SIZES[region.level], True, 0, 5, 5, CENTRED, others)
+        numbers = list(inks)
+        texts = [districts.terms[number][0] for number in numbers]
+        anchors = view.to_pixels(np.array([(regions[each].x, regions[each].y) for each in numbers]).reshape(-1, 2))
+        placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
+        self.region_boxes = {numbers[each.position]: each.box for each in placed}
+        self._region_inks = _pinned(inks, self._region_inks, placed)
+
+    def _draw_others(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
+        marked, theme = picture.marks.colours, picture.theme
+        others = candidates(picture.cloud.tiles, picture.cloud.looks, view).tolist()
+        # Beside the names of the broadest regions, single rows are a sprinkling.
+        is_overview = bool(self.region_boxes) and named_level(picture, view) == 0 and len(picture.points) > 1000
+        colour = theme.muted if marked or is_overview else theme.text
+        if len(others) < FEW_CANDIDATES and not is_overview:
+            plain = Ink(colour, theme.canvas, gap=4, margin=3, tries=4)
+        else:
+            plain = Ink(colour, theme.canvas, gap=3, margin=24 if is_overview else 12, tries=1)
+        inks = self._row_inks | {row: plain for row in others if row not in marked and row not in self._row_inks}
+        rows = list(inks)
+        anchors, texts = view.to_pixels(picture.points[rows]), picture.labels.take(rows)
+        placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
+        self.boxes |= {rows[each.position]: each.box for each in placed}
+        self._row_inks = _pinned(inks, self._row_inks, placed)
         # As on a street map, a pip says which point each name belongs to.
-        painter.setPen(QPen(QColor(plain.colour), 3.5, c=Qt.PenCapStyle.RoundCap))
-        for position, _ in placed:
-            if position >= len(inks):
-                painter.drawPoint(QPointF(*anchors[position].tolist()))
-        if self._hovered is not None:
-            anchor = QPointF(*view.to_pixels(content.points[self._hovered]).tolist())
-            _draw_hover(painter, content.labels[self._hovered], anchor, theme, view.width)
+        painter.setPen(QPen(QColor(colour), 3.5, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoints([QPointF(x, y) for x, y in anchors[[each.position for each in placed]].tolist()])
 
 
-def _draw_hover(painter: QPainter, text: str, anchor: QPointF, theme: Theme, width: int) -> None:
-    text = shortened(text, LONGEST_HOVER)
-    chip = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, painter.fontMetrics().height() + 8)
-    chip.moveLeft(max(2, min(anchor.x() - chip.width() / 2, width - chip.width() - 2)))
-    chip.moveTop(anchor.y() - chip.height() - 9 if anchor.y() > chip.height() + 12 else anchor.y() + 10)
-    painter.setPen(QPen(QColor(theme.text), 2))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(anchor, 6, 6)
-    painter.setBrush(QColor(theme.text))
-    painter.drawRoundedRect(chip, 5, 5)
-    painter.setPen(QColor(theme.canvas))
-    painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, text)
+def named_level(picture: Picture, view: Viewport) -> int | None:
+    """The finest level whose regions have room for their names; None once the view is well inside those."""
+    assert picture.districts
+    counts = np.bincount([region.level for region in picture.districts.regions.all])
+    widths = SETTLED_SIDE * view.scale / np.sqrt(counts)
+    return max(int((widths >= NARROWEST_REGION).sum()) - 1, 0) if (widths < WIDEST_REGION).any() else None
+
+
+def _pinned(inks: dict[int, Ink], earlier: dict[int, Ink], placed: list[Placed]) -> dict[int, Ink]:
+    """Each placed label keeps its side, and gives up some margin so that rounding cannot unseat it."""
+    keys = list(inks)
+    sides = {keys[each.position]: each.side for each in placed}
+    return {
+        key: earlier.get(key) or inks[key]._replace(first=side, tries=1, margin=inks[key].margin - 2)
+        for key, side in sides.items()
+    }

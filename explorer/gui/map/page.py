@@ -1,23 +1,31 @@
 """The map with its bar, its floating cards and the tools beside it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from explorer.formats.spreadsheet import as_table
-from explorer.gui.map.colouring import Legend
+from explorer.gui.map.context_bar import ContextBar
+from explorer.gui.map.legend import Legend, TrustCard
 from explorer.gui.map.selection_card import SelectionCard
 from explorer.gui.map.top_bar import TopBar
 from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
+from explorer.gui.panels.filters import FilterPanel
+from explorer.gui.panels.inspect import InspectPanel
 from explorer.gui.panels.neighbours import NeighboursPanel
+from explorer.gui.panels.regions import RegionsPanel
+from explorer.gui.panels.table import TablePanel
 from explorer.gui.questions import Questions
-from explorer.gui.state import ANALOGY, MAP, NEIGHBOURS
+from explorer.gui.state import ANALOGY, FILTER, INSPECT, MAP, NEARBY, NEIGHBOURS, REGION_LIST
 from explorer.gui.widgets import STRETCH, action_button, button, column, framed, label, row
 from explorer.gui.workspace import Workspace
 
-DOCK_WIDTH = 340
+DOCK_WIDTH, TABLE_HEIGHT = 340, 230
 PATIENCE_MS = 1200
 COMPILING = "Compiling the map for this computer. This happens once and takes a few seconds."
 Align = Qt.AlignmentFlag
@@ -32,22 +40,30 @@ class MapPage(QWidget):
         self.setFocusProxy(self.view)
         self.invitation = self._invitation(commands)
         zoom = framed(
-            column(*(action_button(commands[name]) for name in ("lasso", "plus", "minus", "fit")), margin=2, spacing=0),
+            column(
+                *(action_button(commands[name]) for name in ("lasso", "box", "plus", "minus", "fit")),
+                margin=2,
+                spacing=0,
+            ),
             "card",
         )
         cards = QGridLayout(self.view)
         cards.setContentsMargins(12, 12, 12, 12)
-        cards.addWidget(Legend(self._state), 0, 0, Align.AlignBottom | Align.AlignLeft)
+        self.legend, self.trust = Legend(self._state), TrustCard(self._state)
+        explanations = column(self.legend, self.trust, spacing=6)
+        explanations.setAlignment(self.trust, Align.AlignLeft)
+        cards.addLayout(explanations, 0, 0, Align.AlignBottom | Align.AlignLeft)
         self.selection: SelectionCard = SelectionCard(self._state, commands)
         corner = row(self.selection, zoom)
-        corner.setAlignment(self.selection, Align.AlignBottom)
+        for card in (self.selection, zoom):
+            corner.setAlignment(card, Align.AlignBottom)
         cards.addLayout(corner, 0, 0, Align.AlignBottom | Align.AlignRight)
         cards.addWidget(self.invitation, 0, 0, Align.AlignCenter)
         self._compiling = framed(column(label(COMPILING), margin=20), "card")
         cards.addWidget(self._compiling, 0, 0, Align.AlignCenter)
         self._compiling.hide()
         QTimer.singleShot(PATIENCE_MS, self, self._explain_wait)
-        self.view.kernel_loading.status_changed.connect(self._compiling.hide)
+        self.view.stage.kernel_loading.status_changed.connect(self._compiling.hide)
 
         self.neighbours, self.analogy = NeighboursPanel(questions), AnalogyPanel(questions)
         self._tools = {NEIGHBOURS: self.neighbours, ANALOGY: self.analogy}
@@ -59,9 +75,26 @@ class MapPage(QWidget):
         )
         self.tabs.currentChanged.connect(lambda index: self._state.set_tool(list(self._tools)[index]))
 
+        # The other tools are made when first wanted, which keeps the launch short.
+        self.panels: dict[str, QWidget] = {NEARBY: self.tabs}
+        self._panel_makers: dict[str, Callable[[], QWidget]] = {
+            REGION_LIST: partial(RegionsPanel, self._state),
+            FILTER: partial(FilterPanel, self._state),
+            INSPECT: partial(InspectPanel, questions),
+        }
+        self._make_table = partial(TablePanel, questions)
+        self.table: TablePanel | None = None
+        self._dock = QStackedWidget()
+        self._dock.addWidget(self.tabs)
+        self._state.panels_changed.connect(self._show_panels)
+
+        self.context_bar: ContextBar = ContextBar(workspace, questions)
+        self._above_table = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._above_table.addWidget(framed(column(self.context_bar, self.view, spacing=0, grow=self.view)))
+        self._above_table.setStretchFactor(0, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        splitter.addWidget(self.view)
-        splitter.addWidget(self.tabs)
+        splitter.addWidget(self._above_table)
+        splitter.addWidget(self._dock)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([DOCK_WIDTH, DOCK_WIDTH])
         self.setLayout(column(self.top_bar, splitter, spacing=0, grow=splitter))
@@ -76,9 +109,28 @@ class MapPage(QWidget):
 
     def start_analogy(self) -> None:
         self._state.set_page(MAP)
+        self._state.set_panel(NEARBY)
         self._state.set_tool(ANALOGY)
         self.analogy.words[0].setFocus()
         self.analogy.words[0].selectAll()
+
+    def open_panel(self, panel: str) -> None:
+        self._state.set_page(MAP)
+        self._state.set_panel(panel)
+
+    def toggle_table(self) -> None:
+        self._state.show_table(not self._state.shows_table or self._state.page != MAP)
+        self._state.set_page(MAP)
+
+    def start_match(self) -> None:
+        self._state.show_table(True)
+        if self.table:
+            self.table.match.setFocus()
+            self.table.match.selectAll()
+
+    def show_selection(self) -> None:
+        if self._state.current and self._state.current.selection is not None:
+            self.view.show_rows(self._state.current.selection)
 
     def copy_results(self) -> None:
         if finding := self._state.focus:
@@ -86,7 +138,7 @@ class MapPage(QWidget):
 
     def select_results(self) -> None:
         if finding := self._state.focus:
-            self._state.select(np.unique([*finding.query.rows, *(found.row for found in finding.results)]))
+            self._state.pick(np.unique([*finding.query.rows, *(found.row for found in finding.results)]))
 
     def _invitation(self, commands: dict[str, QAction]) -> QWidget:
         choices = row(
@@ -97,12 +149,24 @@ class MapPage(QWidget):
         kinds = label("Vectors, a model, a table, a TensorBoard log, a project, or a text to train on.", "muted")
         return framed(column(label("Drop a file here", "strong"), kinds, choices, margin=20), "card")
 
+    def _show_panels(self) -> None:
+        if (panel := self._state.panel) not in self.panels:
+            self.panels[panel] = self._panel_makers[panel]()
+            self._dock.addWidget(self.panels[panel])
+        self._dock.setCurrentWidget(self.panels[panel])
+        if self._state.shows_table and self.table is None:
+            self.table = self._make_table()
+            self._above_table.addWidget(self.table)
+            self._above_table.setSizes([self._above_table.height() - TABLE_HEIGHT, TABLE_HEIGHT])
+        if self.table:
+            self.table.setVisible(self._state.shows_table)
+
     def _explain_wait(self) -> None:
-        self._compiling.setVisible(self.view.kernel_loading.busy)
+        self._compiling.setVisible(self.view.stage.kernel_loading.busy)
 
     def _refresh(self) -> None:
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentWidget(self._tools[self._state.tool])
-        self.tabs.setEnabled(self._state.current is not None)
+        self._dock.setEnabled(self._state.current is not None)
         opening = self._workspace.loading.busy or self._workspace.preparing.busy
         self.invitation.setVisible(self._state.current is None and not opening)

@@ -1,13 +1,16 @@
 """The card that says what is selected, and keeps selections under names."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from explorer.columns import distinct_names
 from explorer.errors import shortened
 from explorer.gui import dialogs
-from explorer.gui.state import State
-from explorer.gui.widgets import button, choice, icon_button, label, row
+from explorer.gui.state import ADD, NARROW, REMOVE, REPLACE, State
+from explorer.gui.widgets import STRETCH, button, choice, column, icon_button, label, narrowed, refill, row
+
+COMBINING = {REPLACE: "Next replaces", ADD: "Next adds", REMOVE: "Next removes", NARROW: "Next narrows"}
+COMBINING_TIP = "What the next lasso, box, region or text match does to this selection"
 
 
 class SelectionCard(QFrame):
@@ -17,15 +20,20 @@ class SelectionCard(QFrame):
         self._state = state
         self.named = choice({}, "The selections that have been given names")
         self.named.setPlaceholderText("Selections")
-        self.named.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.named.setMinimumContentsLength(10)
+        narrowed(self.named, 8)
         self.named.activated.connect(self._recall)
         self.count = label(role="strong")
         self._name = button("Name…", self.ask_name, "Keep this selection with the project", "link")
         self._forget = button("Forget", self._forget_name, "Remove this selection from the project", "link")
         self._export = button("Export…", commands["export selection"].trigger, "Save these rows as a file", "link")
         self._clear = icon_button("close", "Select nothing", lambda: state.select(None))
-        layout = row(self.named, self.count, self._name, self._forget, self._export, self._clear, spacing=6)
+        self._isolate = button("Isolate", commands["isolate"].trigger, "Lay these rows out by themselves", "link")
+        self.combining = choice(COMBINING, COMBINING_TIP, lambda way: setattr(state, "combining", way))
+        layout = column(
+            row(self.count, STRETCH, self.combining, self._clear, spacing=6),
+            row(self.named, self._isolate, self._name, self._forget, self._export, spacing=4),
+            spacing=2,
+        )
         layout.setContentsMargins(8, 4, 4, 4)
         self.setLayout(layout)
         state.selection_changed.connect(self._refresh)
@@ -62,7 +70,8 @@ class SelectionCard(QFrame):
         self.named.setCurrentIndex(position)
         self.named.setVisible(bool(named))
         self.count.setText("" if rows is None else f"{len(rows):,} selected")
-        for widget in (self.count, self._export, self._clear):
+        refill(self.combining, COMBINING, self._state.combining)
+        for widget in (self.count, self.combining, self._isolate, self._export, self._clear):
             widget.setVisible(rows is not None)
         self._name.setVisible(rows is not None and position < 0)
         self._forget.setVisible(position >= 0)

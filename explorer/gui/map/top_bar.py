@@ -1,20 +1,33 @@
 """The bar over the map: search, the open spaces, the projection and its settings, and the colouring."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
+from explorer.charting.chart import PCA, PROJECTIONS
 from explorer.gui.label_edit import LabelEdit
-from explorer.gui.map.colouring import COLOURINGS
+from explorer.gui.map.style_choices import StylePopover, style_choice
 from explorer.gui.questions import Questions
 from explorer.gui.settings_form import SettingsForm
 from explorer.gui.theme import icon
-from explorer.gui.widgets import STRETCH, button, choice, column, drop_down_from, icon_button, label, row
+from explorer.gui.widgets import (
+    STRETCH,
+    button,
+    choice,
+    column,
+    drop_down_from,
+    explained,
+    icon_button,
+    label,
+    narrowed,
+    refill,
+    row,
+)
 from explorer.gui.workspace import Workspace
 from explorer.model import VIEWS
-from explorer.projection.settings import METRICS, UmapSettings
+from explorer.projection.settings import CLASSIC_MEANING, METRICS, UmapSettings
 
 VECTORS_TIP = "Training gives each word two vectors: in W for when it predicts, and in C for when it is predicted."
-PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the two directions in which the vectors vary most."
+PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the directions in which the vectors vary most."
 
 
 class UmapPopover(QFrame):
@@ -27,10 +40,14 @@ class UmapPopover(QFrame):
             {metric: metric.title() for metric in METRICS}, "Cosine compares directions. Euclidean also counts length."
         )
         self.form.add("Distance", self.distance, row=0)
+        self.classic = explained(QCheckBox("Classic UMAP"), CLASSIC_MEANING)
+        self.classic.toggled.connect(self._offer_classic_settings)
         self.apply = button("Lay out", self._apply, "Make the map again with these settings", "primary")
         defaults = button("Defaults", lambda: self._show_values(UmapSettings()))
         self.setLayout(
-            column(label("UMAP settings", "strong"), self.form, row(defaults, STRETCH, self.apply), margin=12)
+            column(
+                label("UMAP settings", "strong"), self.classic, self.form, row(defaults, STRETCH, self.apply), margin=12
+            )
         )
 
     def open_under(self, anchor: QWidget) -> None:
@@ -41,12 +58,21 @@ class UmapPopover(QFrame):
 
     def _show_values(self, settings: UmapSettings) -> None:
         self.form.show_values(settings)
+        self.classic.setChecked(settings.is_classic)
+        self._offer_classic_settings(settings.is_classic)
         self.distance.setCurrentIndex(METRICS.index(settings.metric))
+
+    def _offer_classic_settings(self, is_classic: bool) -> None:
+        for box in (self.form.boxes["min_dist"], self.form.boxes["repulsion"]):
+            box.setEnabled(is_classic)
+            if not is_classic:
+                box.choose(None)
 
     def _apply(self) -> None:
         self.hide()
         if opened := self._workspace.state.current:
-            self._workspace.lay_out(opened, UmapSettings(self.distance.currentData(), **self.form.values()))
+            settings = UmapSettings(self.distance.currentData(), classic=self.classic.isChecked(), **self.form.values())
+            self._workspace.layouts.lay_out(opened, settings)
 
 
 class TopBar(QFrame):
@@ -58,22 +84,21 @@ class TopBar(QFrame):
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.submitted.connect(lambda: questions.ask(self.search.text()))
 
-        self.spaces = choice({}, "The spaces that are open")
-        self.spaces.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.spaces.setMinimumContentsLength(20)
+        self.spaces = narrowed(choice({}, "The spaces that are open"), 18)
         self.spaces.activated.connect(lambda index: self._state.switch_to(self._state.spaces[index]))
         self.vectors = choice(VIEWS, VECTORS_TIP, self._view_vectors)
-        self.projection = choice({"umap": "UMAP", "pca": "PCA"}, PROJECTION_TIP, workspace.choose_projection)
+        self.projection = choice(PROJECTIONS, PROJECTION_TIP, workspace.layouts.choose)
         self.settings = icon_button("settings", "UMAP settings", self._open_settings)
         self.popover: UmapPopover | None = None
-        titles = {name: colouring.title for name, colouring in COLOURINGS.items()}
-        self.colouring = choice(titles, "What the colours of the points show", self._state.set_colouring)
+        self.colouring = style_choice(self._state, "colour", "What the colours of the points show", "One colour")
+        self.styling = icon_button("style", "The points' sizes, and what else the map shows", self._open_style)
+        self.style_popover: StylePopover | None = None
         self.setLayout(
             row(
                 self.search,
                 *(label("  Space", "muted"), self.spaces, self.vectors),
                 *(label("  Layout", "muted"), self.projection, self.settings),
-                *(label("Colour", "muted"), self.colouring),
+                *(label("Colour", "muted"), self.colouring, self.styling),
                 margin=8,
                 spacing=6,
                 grow=self.search,
@@ -81,9 +106,6 @@ class TopBar(QFrame):
         )
         for signal in (self._state.spaces_changed, self._state.layout_changed):
             signal.connect(self._refresh)
-        self._state.colouring_changed.connect(
-            lambda: self.colouring.setCurrentIndex(self.colouring.findData(self._state.colouring))
-        )
         self._state.focus_changed.connect(self._show_query)
         self._refresh()
 
@@ -94,6 +116,11 @@ class TopBar(QFrame):
     def _open_settings(self) -> None:
         self.popover = self.popover or UmapPopover(self._workspace, self)
         self.popover.open_under(self.settings)
+
+    def _open_style(self) -> None:
+        self.style_popover = self.style_popover or StylePopover(self._state, self)
+        self.style_popover.show_values()
+        drop_down_from(self.styling, self.style_popover)
 
     def _show_query(self) -> None:
         """Like a browser's address bar, the box shows what is on the map, unless it is being typed in."""
@@ -117,6 +144,5 @@ class TopBar(QFrame):
             flat = opened.space.dims <= 2
             self.projection.setEnabled(not flat)
             self.settings.setEnabled(not flat)
-            self.projection.setItemText(1, "As is" if flat else "PCA")
-            with QSignalBlocker(self.projection):
-                self.projection.setCurrentIndex(1 if opened.points is opened.scene.pca else 0)
+            # A layout that is still being made is not named until it is in view.
+            refill(self.projection, {PCA: "As is"} if flat else PROJECTIONS, opened.projection)

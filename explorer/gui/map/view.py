@@ -1,31 +1,33 @@
-"""The map: shows the state's layout and focus, and turns the mouse and keys into questions."""
+"""The map: shows the stage's picture through the camera, and turns the mouse and keys into questions."""
 
-from importlib import import_module
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from explorer.arrays import Floats
-from explorer.drawing.viewport import blend
-from explorer.gui.banner import notice_of
-from explorer.gui.map.camera import Camera, animation
-from explorer.gui.map.cloud import CloudItem
-from explorer.gui.map.colouring import palette, within
+from explorer.arrays import Array, Floats, evenly_spaced
+from explorer.drawing.viewport import CLOSEST_OVERVIEW
+from explorer.gui.map.camera import Camera
 from explorer.gui.map.lasso import Lasso
-from explorer.gui.map.marks import LinksItem, Marks, marks_of
-from explorer.gui.map.names import Lettered, NamesItem
-from explorer.gui.plots import pass_drops_on
+from explorer.gui.map.painting import MapPainter, draw_hover
+from explorer.gui.map.picture import Picture
+from explorer.gui.map.stage import Stage
+from explorer.gui.plots import PixelItem, pass_drops_on
 from explorer.gui.questions import Questions
-from explorer.gui.runner import Runner
+lazy from explorer.drawing.picking import nearest_point
 
-GLIDE_MS = 900
 PICK_PIXELS = 9
-DIMMED = 0.5
+RADIANS_A_PIXEL = 0.006
 PAN_KEYS = {Qt.Key.Key_Left: (-80, 0), Qt.Key.Key_Right: (80, 0), Qt.Key.Key_Up: (0, 80), Qt.Key.Key_Down: (0, -80)}
 ZOOM_KEYS = {Qt.Key.Key_Plus: 2, Qt.Key.Key_Equal: 2, Qt.Key.Key_Minus: 0.5}
+
+
+class _Canvas(PixelItem):
+    def paint_pixels(self, painter: QPainter, to_pixels: Any) -> None:
+        self.getViewWidget().paint_map(painter)
 
 
 class MapView(pg.GraphicsView):
@@ -34,90 +36,111 @@ class MapView(pg.GraphicsView):
         self._questions, self._state = questions, questions.state
         self.camera: Camera = Camera()
         self.setCentralItem(self.camera)
-        self.cloud, self.links, self.names = CloudItem(), LinksItem(), NamesItem(self._obstacles)
-        self.highlights = pg.ScatterPlotItem(antialias=True)
-        self.highlights.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.stage: Stage = Stage(self._state, self)
+        self._painter, self._canvas = MapPainter(), _Canvas()
+        self.names = self._painter.names
         self.lasso: Lasso = Lasso(self, self._state)
-        for depth, item in enumerate((self.cloud, self.links, self.highlights, self.names, self.lasso.outline)):
+        for depth, item in enumerate((self._canvas, self.lasso.outline)):
             item.setZValue(depth)
             self.camera.addItem(item, ignoreBounds=True)
         self.setAccessibleName("Map")
         pass_drops_on(self)
 
-        # Where each row is drawn now, which during a glide is between two layouts.
-        self.points: Floats | None = None
-        self._glide_start: Floats | None = None
-        self.marks = Marks()
         self._pressed_at: QPointF | None = None
-        self.glide = animation(self, GLIDE_MS, self._glide_to)
-        self.glide.finished.connect(self._draw)
-
-        # numba is imported and its kernels loaded on a thread, and until then the map stays empty.
-        self._ready = False
-        self.kernel_loading = Runner(self)
-        self.kernel_loading.submit(
-            lambda progress: import_module("explorer.drawing.loading").load_kernels(),
-            self._become_ready,
-            lambda error: self._state.noticed.emit(notice_of(error)),
-        )
-        self._state.current_changed.connect(self._show_space)
-        self._state.layout_changed.connect(self._start_glide)
-        self._state.focus_changed.connect(self._show_focus)
-        self._state.colouring_changed.connect(self._draw)
-        self._state.selection_changed.connect(self._draw)
-        self._state.theme_changed.connect(self._draw)
-        self._state.hover_changed.connect(self._show_hover)
+        self._turned_from: QPointF | None = None
+        self.stage.picture_changed.connect(self._redraw)
+        self.stage.space_shown.connect(self._restore_camera)
+        self.stage.glide_started.connect(lambda: self._reveal() if self._state.focus else self.show_everything())
+        self._state.focus_changed.connect(lambda reveal: self._reveal() if reveal else None)
+        self._state.rows_wanted.connect(self.show_rows)
+        self._state.hover_changed.connect(self._redraw)
+        self._state.theme_changed.connect(lambda: self.setBackground(self._state.theme.canvas))
         self.camera.sigRangeChanged.connect(self._remember_camera)
         self.camera.sigRangeChangedManually.connect(self._remember_camera)
 
     @property
+    def picture(self) -> Picture | None:
+        return self.stage.picture
+
+    @property
+    def points(self) -> Floats | None:
+        """Where each row is drawn now."""
+        return self.stage.pose.points if self.stage.pose else None
+
+    @property
     def is_still(self) -> bool:
-        return all(motion.state() == QVariantAnimation.State.Stopped for motion in (self.glide, self.camera.flight))
+        return not self.stage.is_gliding and self.camera.flight.state() == QVariantAnimation.State.Stopped
 
     def show_everything(self, *, fly: bool = True) -> None:
-        if self._state.current:
-            self.camera.frame(self._state.current.points, closest=2000, fly=fly, overview=True)
+        if self.stage.target:
+            self.camera.frame(self.stage.target.points, closest=CLOSEST_OVERVIEW, fly=fly, overview=True)
+
+    def show_rows(self, rows: Array) -> None:
+        """All but the few that stray furthest."""
+        if self.stage.target and len(rows):
+            places = self.stage.target.points[evenly_spaced(rows, 20_000)]
+            self._frame(np.quantile(places, (0.005, 0.995), axis=0, method="nearest"), 1.15)
+
+    def paint_map(self, painter: QPainter) -> None:
+        if (picture := self.picture) is None:
+            return
+        # Labels keep out from under the cards that float over the map.
+        cards: list[QWidget] = self.findChildren(QFrame, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        view = self.camera.viewport
+        self._painter.paint(painter, picture, view, [QRectF(card.geometry()) for card in cards if card.isVisible()])
+        if (row := self._state.hovered) is not None and (opened := self._state.current) and opened.paint:
+            draw_hover(painter, picture, view, row, opened.paint.remark(row))
 
     def row_at(self, position: QPointF) -> int | None:
         """What a click would choose: a marked dot, else a label, else the nearest point."""
-        if self.points is None:
+        if (picture := self.picture) is None:
             return None
-        from explorer.drawing.picking import nearest_point
-
         place, reach = self.camera.mapSceneToView(position), PICK_PIXELS / self.camera.viewport.scale
-        marked = list(self.marks.colours)
-        distances = np.hypot(*(self.points[marked] - (place.x(), place.y())).T)
+        marked = list(picture.marks.colours)
+        distances = np.hypot(*(picture.points[marked] - (place.x(), place.y())).T)
         if marked and distances.min() < 0.6 * reach:
             return marked[distances.argmin()]
-        if (named := self.names.row_at(position)) is not None:
+        if (named := _under(self.names.boxes, position)) is not None or self.region_at(position) is not None:
             return named
-        row = nearest_point(self.points, place.x(), place.y(), reach)
+        row = nearest_point(picture.cloud.tiles, picture.cloud.looks, place.x(), place.y(), reach)
         return None if row < 0 else row
+
+    def region_at(self, position: QPointF) -> int | None:
+        return _under(self.names.region_boxes, position) if self.picture and self.picture.districts else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
-        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._is_solid:
+            self._turned_from = event.position()
+        else:
+            super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
+        if self._turned_from is None:
+            super().mouseReleaseEvent(event)
+        else:
+            self._turned_from = None
+            self.stage.settle()
         pressed_at, self._pressed_at = self._pressed_at, None
-        if (
-            pressed_at is None
-            or (event.position() - pressed_at).manhattanLength() > QApplication.startDragDistance() / 2
-        ):
+        slack = QApplication.startDragDistance() / 2
+        if pressed_at is None or (event.position() - pressed_at).manhattanLength() > slack:
             return
         if event.button() == Qt.MouseButton.LeftButton:
-            row = self.row_at(event.position())
-            self._questions.clear() if row is None else self._questions.ask_about_row(row, reveal=False)
+            self._click(event.position())
         elif event.button() in (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton):
             self._questions.go(-1 if event.button() == Qt.MouseButton.BackButton else 1)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
+        if self._turned_from is None:
+            super().mouseMoveEvent(event)
+        else:
+            moved, self._turned_from = (event.position() - self._turned_from) * RADIANS_A_PIXEL, event.position()
+            self.stage.turn(moved.x(), moved.y())
         row = None if event.buttons() else self.row_at(event.position())
         self._state.set_hovered(row)
-        if not self.lasso.is_armed:
-            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
+        if not self.lasso.armed:
+            is_live = row is not None or self.region_at(event.position()) is not None
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_live else Qt.CursorShape.ArrowCursor)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -125,7 +148,11 @@ class MapView(pg.GraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in PAN_KEYS:
+        if key in PAN_KEYS and self._is_solid and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            right, up = PAN_KEYS[key]
+            self.stage.turn(right / 500, -up / 500)
+            self.stage.settle()
+        elif key in PAN_KEYS:
             self.camera.pan(*PAN_KEYS[key])
         elif key in ZOOM_KEYS:
             self.camera.zoom(ZOOM_KEYS[key])
@@ -134,82 +161,46 @@ class MapView(pg.GraphicsView):
         else:
             event.ignore()
 
-    def _obstacles(self) -> list[QRectF]:
-        """The cards that float over the map, which labels keep out from under."""
-        cards: list[QWidget] = self.findChildren(QFrame, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        return [QRectF(card.geometry()) for card in cards if card.isVisible()]
+    @property
+    def _is_solid(self) -> bool:
+        return self._state.current is not None and self._state.current.chart.is_solid
 
-    def _become_ready(self, nothing: None) -> None:
-        self._ready = True
-        self._show_space()
+    def _click(self, position: QPointF) -> None:
+        if (row := self.row_at(position)) is not None:
+            self._questions.ask_about_row(row, reveal=False)
+        elif (region := self.region_at(position)) is not None and self.picture and self.picture.districts:
+            self._state.pick(self.picture.districts.regions.rows(region))
+        else:
+            self._questions.clear()
 
-    def _show_space(self) -> None:
-        self.glide.stop()
-        self.points = self._state.current.points if self._state.current and self._ready else None
+    def _redraw(self) -> None:
+        self._canvas.update()
+
+    def _restore_camera(self) -> None:
         if self._state.current and self._state.current.camera:
             self.camera.jump(*self._state.current.camera)
         else:
             self.show_everything(fly=False)
-        self._draw()
 
     def _remember_camera(self) -> None:
         if self._state.current and self.points is not None:
             self._state.current.camera = self.camera.place
 
-    def _start_glide(self) -> None:
-        if self._state.current and self.points is not None and self.points is not self._state.current.points:
-            self.glide.stop()
-            self._glide_start = self.points
-            self.glide.start()
-            self._reveal() if self._state.focus else self.show_everything()
-
-    def _glide_to(self, share: float) -> None:
-        if self._state.current and self._glide_start is not None:
-            end = self._state.current.points
-            self.points = end if share == 1 else blend(self._glide_start, end, share)
-            self._draw()
-
-    def _show_focus(self, reveal: bool) -> None:
-        self._draw()
-        if reveal and self._state.focus:
-            self._reveal()
-
     def _reveal(self) -> None:
         """Frames the chief rows with the nearer results; a few far-flung ones would undo the zoom."""
-        assert self._state.current
-        if not self.marks.chief:
+        focus, target = self._state.focus, self.stage.target
+        if not focus or not target or not (rows := [*focus.query.rows, *(found.row for found in focus.results)]):
             return
-        points = self._state.current.points
-        chief, marked = points[list(self.marks.chief)], points[list(self.marks.colours)]
+        marked = target.points[rows]
+        chief = marked[: max(len(focus.query.rows) + focus.query.is_expression, 1)]
         distances = np.linalg.norm(marked[:, np.newaxis] - chief, axis=2).min(axis=1)
-        near = marked[distances <= 3 * np.quantile(distances, 0.6)]
-        middle = (near.min(axis=0) + near.max(axis=0)) / 2
-        self.camera.frame(middle + 1.3 * (near - middle), closest=120 * len(points) ** 0.5)
+        self._frame(marked[distances <= 3 * np.quantile(distances, 0.6)], 1.3)
 
-    def _show_hover(self) -> None:
-        self.names.hover(self._state.hovered)
+    def _frame(self, places: Array, slack: float) -> None:
+        assert self.stage.target
+        middle = (places.min(axis=0) + places.max(axis=0)) / 2
+        self.camera.frame(middle + slack * (places - middle), closest=120 * len(self.stage.target.points) ** 0.5)
 
-    def _draw(self) -> None:
-        opened, theme = self._state.current, self._state.theme
-        self.setBackground(theme.canvas)
-        if opened is None or self.points is None:
-            self.marks = Marks()
-            self.cloud.clear()
-            self.highlights.clear()
-            self.links.show_links(None)
-            self.names.show_names(None)
-            return
-        marks = self.marks = marks_of(self._state.focus, theme)
-        colours = palette(self._state.colouring, theme, DIMMED if marks.colours else 1)
-        numbers = within(opened.scene.colours[self._state.colouring], opened.selection)
-        self.cloud.show_points(self.points, numbers, colours, theme.canvas)
-        self.links.show_links((self.points, marks, theme))
-        rows = list(reversed(marks.colours))
-        self.highlights.setData(
-            pos=self.points[rows],
-            size=[14 if row in marks.chief else 9 for row in rows],
-            brush=[pg.mkBrush(marks.colours[row]) for row in rows],
-            pen=pg.mkPen(theme.canvas, width=1.5),
-        )
-        moving = self.glide.state() == QVariantAnimation.State.Running
-        self.names.show_names(Lettered(self.points, opened.space.labels, marks, theme, moving))
+
+def _under(boxes: dict[int, QRectF], position: QPointF) -> int | None:
+    return next((key for key, box in boxes.items() if box.contains(position)), None)

@@ -171,7 +171,7 @@ def _name_dots(
         anchors = np.array([(dots[word].x(), dots[word].y()) for word in waiting])
         texts, spaced = [words[word] for word in waiting], [inks[word]._replace(gap=gap, size=1.1) for word in waiting]
         placed = draw_labels(painter, texts, anchors, spaced, int(area.right()), int(area.bottom()), taken)
-        for position, box in reversed(placed):
+        for position, box, _ in reversed(placed):
             word = waiting.pop(position)
             taken.append(box)
             if gap > LABEL_GAPS[0]:

@@ -14,8 +14,8 @@ from explorer.gui.learn.step.controls import StepControls
 from explorer.gui.learn.step.lesson import LARGEST_VALUE, Lesson
 from explorer.gui.learn.step.working import Working
 from explorer.gui.method_choice import MethodChoice
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.plots import chart_frame, colour_axes, quieten
-from explorer.gui.state import OpenSpace
 from explorer.gui.widgets import ElidedLabel, button, choice, column, explained, framed, label, row
 from explorer.lessons import real, toy, worked
 from explorer.lessons.example import Example
