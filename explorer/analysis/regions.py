@@ -17,7 +17,7 @@ COMPACTNESS = 0.5
 SAMPLED_VALUES = 4_000_000
 EXEMPLARS = 12
 # What a row gains as an exemplar, in cosine, by coming at a tenth of the row number.
-EARLINESS = 0.14
+EARLINESS = 0.2
 
 
 class Region(NamedTuple):
@@ -86,7 +86,7 @@ def find_regions(space: Space, points: Floats) -> Regions:
         for number in range(len(regions), len(regions) + counts[level]):
             inside, members = np.flatnonzero(owner == number), np.flatnonzero(sampled == number)
             size = int(sizes[inside].sum())
-            exemplars = _exemplars(rows[members], unit[members], sizes[inside] @ means[inside])
+            exemplars = _exemplars(rows[members], unit[members], sizes[inside] @ means[inside], len(space))
             beside = set(touching[(touching == number).any(axis=1)].ravel().tolist()) - {number}
             x, y = _heart(places[inside], sizes[inside])
             regions.append(Region(level, int(parents[inside[0]]), size, x, y, exemplars, sorted(beside)))
@@ -116,11 +116,11 @@ def _sample(homes: Array, most: int) -> tuple[Array, Array]:
     return sample, np.searchsorted(homes[sample], np.arange(len(one_each) + 1))
 
 
-def _exemplars(rows: Array, unit: Floats, centre: Array) -> list[int]:
+def _exemplars(rows: Array, unit: Floats, centre: Array, count: int) -> list[int]:
     """Word files list frequent words first, and those make the better names."""
     typicality = np.einsum("ij,j->i", unit, (centre / (np.linalg.norm(centre) or 1)).astype(np.float32))
     # The very commonest words say nothing.
-    scores = typicality - EARLINESS * np.abs(np.log10((rows + 1) / 400))
+    scores = typicality - EARLINESS * np.abs(np.log10((rows + 1) / min(700, count / 25)))
     return rows[np.argsort(-scores, kind="stable")[:EXEMPLARS]].tolist()
 
 

@@ -88,7 +88,7 @@ def place(anchors: Array, sizes: Array, styles: Array, blocked: Array, lines: Ar
             if inside and not _touches(boxes[:taken], left - margin, top - margin, right + margin, bottom + margin):
                 clear = not _crosses(lines, left, top, right, bottom)
                 if clear or np.isnan(corners[i, 0]):
-                    corners[i] = left, top, side
+                    corners[i] = left, top, float(side)
                 if clear:
                     break
         left, top, _ = corners[i]

@@ -5,7 +5,7 @@ the fastest cache, and no image-sized buffer of sums is ever cleared or read.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -24,9 +24,9 @@ THREADS = min(CORES, 8)
 LARGEST_RADIUS = 4.5
 SMALLEST_RADIUS = 0.5
 # Dots are sized to cover about this share of the view between them.
-COVERAGE = 0.11
+COVERAGE = 0.13
 # The summed weight at which a pixel is half way from the background to its points' colour.
-HALF_OPACITY_WEIGHT = 0.38
+HALF_OPACITY_WEIGHT = 0.55
 # How much of the crowd's colour each contour of the relief adds.
 TINT = 0.085
 MARGIN = 48
@@ -59,10 +59,10 @@ def rasterise(cloud: Cloud, view: Viewport, ratio: float = 1, *, dots: bool = Tr
     _on_threads(_sort_into_rows, [(points, cloud.looks, view, runs, *share, entries, starts[i]) for i, share in shares])
 
     radius = dot_radius(int((starts[:, -3] - starts[:, 0]).sum()), view, ratio)
-    discs, reaches = _discs(tuple(round(4 * each) / 4 for each in dot_radii(radius, cloud.is_sized)))
-    inks = np.column_stack([cloud.palette, np.ones(256)]).astype(_F)
     # Few, large dots are drawn solid; many small ones let their density show.
-    half_weight = float(HALF_OPACITY_WEIGHT / max(1, 2 * radius / ratio - 1))
+    half_weight = HALF_OPACITY_WEIGHT / max(1, round(radius / ratio - 0.2, 1))
+    discs, reaches = _discs(tuple(round(4 * each) / 4 for each in dot_radii(radius, cloud.is_sized)), half_weight)
+    inks = np.column_stack([cloud.palette, np.ones(256)]).astype(_F)
     # The relief has faded away once the map is about six views wide.
     tint = TINT * float(np.clip(1.25 - 0.5 * np.log2(2 * view.scale / max(view.width, view.height)), 0, 1))
     image = np.empty((view.height, view.width), np.uint32)
@@ -88,13 +88,15 @@ def _on_threads(kernel: Any, calls: list[tuple[Any, ...]]) -> None:
         other.result()
 
 
-@cache
-def _discs(radii: tuple[float, ...]) -> tuple[Floats, Array]:
-    """The share of each pixel that each disc covers, and how many pixels it reaches from its centre."""
+@lru_cache(64)
+def _discs(radii: tuple[float, ...], half_weight: float) -> tuple[Floats, Array]:
+    """Each disc's weight in the pixels that it covers, and how many pixels it reaches from its centre."""
     reaches = np.ceil(np.array(radii) - 0.5).astype(np.int64)
     offsets = np.arange(-reaches.max(), reaches.max() + 1)
     distances = np.hypot(offsets, offsets[:, np.newaxis])
-    return np.array([np.clip(radius + 0.5 - distances, 0, 1) for radius in radii], _F), reaches
+    covered = np.array([np.clip(radius + 0.5 - distances, 0, 1) for radius in radii])
+    # With this weight, a pixel that is half covered is shaded half as much, and the edge looks smooth.
+    return (covered * half_weight / (1 + half_weight - covered)).astype(_F), reaches
 
 
 @_kernel

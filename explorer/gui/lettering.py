@@ -24,8 +24,9 @@ from explorer.gui.widgets import scaled_font
 lazy from explorer.drawing.lettering import place
 
 LONGEST_LABEL = 32
-HALO = 2
-HALO_OFFSETS = (-1.4, 0, 1.4)
+HALO = 3
+# The letters are smeared by these distances, at these opacities, across and then down.
+HALO_OFFSETS = {-2: 0.35, -1: 1.0, 0: 1.0, 1: 1.0, 2: 0.35}
 # The lines of a label stand this many pixels closer than in running text.
 SUBTITLE_SIZE, TIGHTENING = 0.98, 3
 
@@ -104,12 +105,12 @@ def _lines(text: str, subtitle: str, size: float, bold: bool) -> list[tuple[str,
 def _size(text: str, subtitle: str, size: float, bold: bool) -> tuple[int, int]:
     lines = _lines(text, subtitle, size, bold)
     width = max(metrics.horizontalAdvance(line) for line, _, metrics in lines)
-    return width + 2 * HALO, sum(metrics.height() - TIGHTENING for *_, metrics in lines) + TIGHTENING + HALO
+    return width + 2 * HALO, sum(metrics.height() - TIGHTENING for *_, metrics in lines) + TIGHTENING + 2
 
 
 def _set_out(text: str, subtitle: str, size: float, bold: bool) -> Iterator[tuple[QPointF, QFont, str]]:
     """Each line, centred, with the start of its baseline."""
-    width, top = _size(text, subtitle, size, bold)[0], HALO // 2
+    width, top = _size(text, subtitle, size, bold)[0], 1
     for line, font, metrics in _lines(text, subtitle, size, bold):
         yield QPointF((width - metrics.horizontalAdvance(line)) // 2, top + metrics.ascent()), font, line
         top += metrics.height() - TIGHTENING
@@ -140,11 +141,14 @@ def _picture(text: str, subtitle: str, look: tuple[str, str, float, bool], ratio
             painter.setFont(font)
             painter.drawText(start, line)
     with QPainter(smeared) as painter:
-        for x in HALO_OFFSETS:
+        for x, opacity in HALO_OFFSETS.items():
+            painter.setOpacity(opacity)
             painter.drawImage(QPointF(x, 0), letters)
     with QPainter(picture) as painter:
-        for y in HALO_OFFSETS:
+        for y, opacity in HALO_OFFSETS.items():
+            painter.setOpacity(opacity)
             painter.drawImage(QPointF(0, y), smeared)
+        painter.setOpacity(1)
         painter.drawImage(0, 0, picture.copy())
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(0, 0, width, height, QColor(halo))

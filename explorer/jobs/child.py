@@ -79,6 +79,8 @@ def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path)
 
 def main(folder: Path) -> None:
     Store.folder = folder
+    # A worker leaves abruptly. joblib's semaphores are then cleared up by a process that need not say so.
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     nothing = os.open(os.devnull, os.O_RDWR)
     requests, replies = _private_stream(0, "rb", nothing), _private_stream(1, "wb", nothing)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

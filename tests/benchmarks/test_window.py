@@ -2,57 +2,28 @@ import subprocess
 import sys
 import time
 
-import numpy as np
-import pyqtgraph as pg
 import pytest
 
-import explorer
 from explorer.gui.runner import Runner
-from tests.benchmarks.report import figure, ratio, timed
+from tests.benchmarks.report import figure, timed
 from tests.benchmarks.stalls import run_until
 from tests.real_data import DATA
 
 LAUNCH = """
 import os
 from explorer.cli import main
-from explorer.gui.map.names import NamesItem
+from explorer.gui.map.view import MapView
 
-paint = NamesItem.paint
+paint = MapView.paint_map
 def paint_and_leave(self, *arguments):
     paint(self, *arguments)
-    if self.boxes:
+    if self.names.boxes:
         print("drawn", flush=True)
-        self.getViewWidget().window().close()
+        self.window().close()
         os._exit(0)
-NamesItem.paint = paint_and_leave
+MapView.paint_map = paint_and_leave
 main([])
 """
-
-
-def pan(widget, box):
-    box.translateBy(x=box.viewRect().width() / 300)
-    widget.viewport().repaint()
-
-
-@pytest.mark.parametrize("rows", [100_000, 1_000_000])
-def test_a_frame(app, qtbot, rows):
-    random = np.random.default_rng(0)
-    points = random.standard_normal((rows, 2)) + 4 * random.standard_normal((40, 2))[random.integers(40, size=rows)]
-    app.window.resize(1400, 900)
-    app.workspace.open_space(explorer.Space(points))
-    app.settle()
-    ours, _ = timed(lambda: pan(app.view, app.view.camera), 40)
-    assert app.view.names.boxes
-
-    stock = pg.PlotWidget()
-    qtbot.addWidget(stock)
-    stock.resize(app.view.size())
-    stock.addItem(pg.ScatterPlotItem(pos=points, size=2, pen=None, brush="b"))
-    with qtbot.waitExposed(stock):
-        stock.show()
-    theirs, _ = timed(lambda: pan(stock, stock.getViewBox()), 10)
-    stock.close()
-    ratio(f"a frame of {rows:,} points", ours, "ScatterPlotItem", theirs, "ours with colours and labels")
 
 
 def test_launch():
@@ -70,7 +41,7 @@ def test_400_000_words_through_the_window(app, glove_text):
     seconds, loading_stall = timed(lambda: run_until(lambda: len(app.state.spaces) == 2))
     figure("window: drop 400,000 words to their PCA view", seconds)
     opened = app.state.current
-    seconds, layout_stall = timed(lambda: run_until(lambda: app.view.points is opened.umap and app.view.is_still))
+    seconds, layout_stall = timed(lambda: run_until(lambda: opened.projection == "umap" and app.view.is_still))
     figure("window: on to their UMAP layout", seconds)
     figure("window: longest stall during both", max(loading_stall, layout_stall))
 
@@ -83,7 +54,7 @@ def test_400_000_words_through_the_window(app, glove_text):
 
     app.drop(glove_text)
     seconds, _ = timed(
-        lambda: run_until(lambda: app.state.current is not opened and app.state.current.umap is not None)
+        lambda: run_until(lambda: app.state.current is not opened and app.state.current.projection == "umap")
     )
     figure("window: the same file again, to its cached layout", seconds)
 

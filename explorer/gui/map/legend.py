@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from explorer.charting.style import KEPT, REGIONS, Condition
@@ -12,7 +13,7 @@ from explorer.gui.theme import icon
 from explorer.gui.widgets import ElidedLabel, button, column, icon_button, row
 from explorer.projection.nonlinear import JUDGED
 
-WIDTH, MOST_LINES = 250, 10
+WIDTH, MOST_LINES = 240, 9
 TRUST_TIP = (
     f"No flat map can be right. This is the share of a row's {JUDGED} nearest rows in the full space that are also "
     f"among its {JUDGED} nearest on the map, over 500 random rows. Click to colour each row by its own share."
@@ -25,7 +26,8 @@ class Legend(QFrame):
         self.setObjectName("card")
         self.setFixedWidth(WIDTH)
         self._state = state
-        self._is_folded = False
+        # The colourings whose keys are folded away. The regions have a panel of their own.
+        self._folded = {REGIONS}
         self.title, self.size_note = ElidedLabel(role="strong"), ElidedLabel(role="muted")
         self.categories, self.histogram = CategoryList(state, MOST_LINES), Histogram(state)
         self._fold = icon_button("down", "Fold or unfold the legend", self._toggle_fold)
@@ -40,7 +42,7 @@ class Legend(QFrame):
         self.hide()
 
     def _toggle_fold(self) -> None:
-        self._is_folded = not self._is_folded
+        self._folded ^= {self._state.current.style.colour} if self._state.current else set()
         self._refresh()
 
     def _filter(self, condition: Condition) -> None:
@@ -61,8 +63,10 @@ class Legend(QFrame):
         self.title.setText(colour.title if colour else "")
         for widget in (self.title, self._fold):
             widget.setVisible(colour is not None)
-        self._fold.setIcon(icon("up" if self._is_folded else "down"))
-        shown = None if not colour or self._is_folded else self.categories if colour.names else self.histogram
+        self._fold.setIcon(icon("up" if style.colour in self._folded else "down"))
+        shown = (
+            None if not colour or style.colour in self._folded else self.categories if colour.names else self.histogram
+        )
         for key in (self.categories, self.histogram):
             key.setVisible(key is shown)
         if colour and shown:
@@ -80,6 +84,8 @@ class TrustCard(QFrame):
         self._colour_before = REGIONS
         self.figure = button("", self._toggle_colour, TRUST_TIP, "link")
         self.filtered = button("", lambda: state.set_panel(FILTER), "Open the filters", "link")
+        for link in (self.figure, self.filtered):
+            link.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self.figure, self.filtered, margin=3))
         for signal in (state.current_changed, state.layout_changed, state.measured, state.paint_changed):
             signal.connect(self._refresh)

@@ -96,7 +96,7 @@ class Names:
         if len(others) < FEW_CANDIDATES and not is_overview:
             plain = Ink(colour, theme.canvas, gap=4, margin=3, tries=4)
         else:
-            plain = Ink(colour, theme.canvas, gap=3, margin=24 if is_overview else 12, tries=1)
+            plain = Ink(colour, theme.canvas, gap=3, margin=24 if is_overview else 9, tries=1)
         inks = self._row_inks | {row: plain for row in others if row not in marked and row not in self._row_inks}
         rows = list(inks)
         anchors, texts = view.to_pixels(picture.points[rows]), picture.labels.take(rows)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from explorer.formats.spreadsheet import as_table
 from explorer.gui.map.context_bar import ContextBar
@@ -58,6 +58,8 @@ class MapPage(QWidget):
         for card in (self.selection, zoom):
             corner.setAlignment(card, Align.AlignBottom)
         cards.addLayout(corner, 0, 0, Align.AlignBottom | Align.AlignRight)
+        for card in (self.legend, self.trust, self.selection):
+            card.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         cards.addWidget(self.invitation, 0, 0, Align.AlignCenter)
         self._compiling = framed(column(label(COMPILING), margin=20), "card")
         cards.addWidget(self._compiling, 0, 0, Align.AlignCenter)

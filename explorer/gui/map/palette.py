@@ -10,7 +10,7 @@ from explorer.drawing.inks import DIM, FIRST_CATEGORY, FIRST_OF_SCALE, PLAIN, SC
 from explorer.gui.theme import Theme
 
 # How far each shade of a hue lies towards white, or below zero towards black.
-LIGHTENING = (0.0, -0.27, 0.3, -0.46)
+LIGHTENING = (0.0, 0.3, -0.2, 0.5)
 
 
 def channels(*colours: str) -> Array:
@@ -32,7 +32,7 @@ def palette(theme: Theme, strength: float = 1) -> Array:
     colours[FIRST_CATEGORY : FIRST_CATEGORY + len(shades)] = shades
     colours[FIRST_OF_SCALE : FIRST_OF_SCALE + SCALE_STEPS] = gradient(theme.scale, SCALE_STEPS)
     colours = canvas + (colours - canvas) * strength
-    colours[DIM] = canvas + (faint - canvas) * 0.33
+    colours[DIM] = canvas + (faint - canvas) * 0.48
     return frozen(colours)
 
 
@@ -44,4 +44,4 @@ def name_colour(theme: Theme, ink: int, strength: float) -> str:
     """The ink's hue, moved towards the colour of text until it reads well."""
     canvas, text = channels(theme.canvas, theme.text)
     hue = palette(theme)[ink - (ink - FIRST_CATEGORY) % len(LIGHTENING)]
-    return "#" + bytes((canvas + (0.5 * (hue + text) - canvas) * strength).astype(np.uint8)).hex()
+    return "#" + bytes((canvas + (0.42 * hue + 0.58 * text - canvas) * strength).astype(np.uint8)).hex()

@@ -22,7 +22,7 @@ lazy from explorer.drawing.tiles import Tiles, one_tile
 lazy from explorer.drawing.turning import rotation, seen
 
 # The strength of the dots' colours behind a finding.
-FADED = 0.5
+FADED = 0.62
 # With more rows the dots are too small for their size to show depth.
 MOST_ROWS_WITH_DEPTH = 200_000
 

@@ -73,7 +73,9 @@ class MapView(pg.GraphicsView):
 
     def show_everything(self, *, fly: bool = True) -> None:
         if self.stage.target:
-            self.camera.frame(self.stage.target.points, closest=CLOSEST_OVERVIEW, fly=fly, overview=True)
+            # A 3-D chart has room to turn.
+            points = np.array([(-0.95, -0.95), (0.95, 0.95)]) if self._is_solid else self.stage.target.points
+            self.camera.frame(points, closest=CLOSEST_OVERVIEW, fly=fly, overview=True)
 
     def show_rows(self, rows: Array) -> None:
         """All but the few that stray furthest."""

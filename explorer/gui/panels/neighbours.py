@@ -9,13 +9,13 @@ from explorer.gui.panels.results import ResultList
 from explorer.gui.panels.row_facts import RowFacts
 from explorer.gui.questions import Questions
 from explorer.gui.state import NEIGHBOURS, SAMPLE
-from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, plain_tooltip, row
+from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, narrowed, plain_tooltip, row
 from explorer.projection.landing import landed_far
 from explorer.search.finding import MOST_RESULTS, SearchOptions
 
 METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
 METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
-AMONG = {"all": "All rows", "filter": "In the filter", "selection": "In the selection"}
+AMONG = {"all": "All rows", "filter": "In filter", "selection": "In selection"}
 INVITATION = "Click a word on the map, or search for one, to see what lies nearest to it in the full space."
 
 
@@ -34,7 +34,9 @@ class NeighboursPanel(QWidget):
         self.results = ResultList(questions)
         self.hints = hints(questions)
         self.among = choice(AMONG, "Which rows may be neighbours", lambda among: questions.change_options(among=among))
-        self._controls = framed(row(self.distance, self.among, self.count, spacing=6, grow=self.among))
+        self._controls = framed(
+            row(narrowed(self.distance, 6), narrowed(self.among, 6), self.count, spacing=6, grow=self.among)
+        )
         self.count.setPrefix("Top ")
         self.far = label(role="muted", wrap=True)
         parts = self.title, self.caption, self.facts, self.hints, self._controls, self.results, self.far
@@ -56,9 +58,7 @@ class NeighboursPanel(QWidget):
         if opened and finding and finding.query.is_one_label and not opened.chart.is_solid:
             points = opened.chart.points
             far = int(landed_far(points, points[finding.query.rows[0]], [found.row for found in finding.results]).sum())
-        self.far.setText(
-            f"{far} of these landed far away on the map. Dashed lines lead to {'it' if far == 1 else 'them'}."
-        )
+        self.far.setText(f"{far} of these landed far away on the map (dashed).")
         self.far.setVisible(far > 0)
 
     def _refresh(self) -> None:
