@@ -49,3 +49,11 @@ def corpus_file(tmp_path):
     lines = (" ".join(f"{topic}{number}" for number in random.integers(12, size=10)) for topic in topics)
     (tmp_path / "topics.txt").write_text("\n".join(lines))
     return tmp_path / "topics.txt"
+
+
+@pytest.fixture
+def shop(blobs):
+    """The blobs with metadata: a kind for each blob, a price equal to the row's number, and a day."""
+    rows = np.arange(300)
+    kinds, days = np.array(["hat", "Mug", "=pen"])[rows % 3], np.datetime64("2024-01-01") + rows
+    return explorer.Space(blobs.vectors, blobs.labels, {"kind": kinds, "price": rows * 1.0, "day": days})

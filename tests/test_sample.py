@@ -10,7 +10,7 @@ def scene():
 
 
 def test_the_sample_is_small_laid_out_and_credited(scene):
-    assert len(scene.space) == len(scene.ready_umap) == 20_000
+    assert len(scene.space) == len(scene.charts["umap"].points) == 20_000
     assert scene.notes == []
     assert sum(file.stat().st_size for file in (RESOURCES / "samples").iterdir()) < 5_000_000
     assert "CC BY-SA" in (RESOURCES / "samples" / "CREDIT.md").read_text()

@@ -1,5 +1,7 @@
 """Names for regions: typical members where the rows are words, and distinctive terms where they are texts."""
 
+from itertools import islice
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,7 +31,8 @@ def region_names(space: Space, regions: Regions) -> list[tuple[str, ...]]:
     elif _words_in(_spread(texts)) > MOST_WORDS_IN_A_LABEL:
         choices = _distinctive_terms(texts, regions)
     else:
-        choices = [column_text(texts.take(region.exemplars)).to_pylist() for region in regions.all]
+        found = iter(column_text(texts.take([row for each in regions.all for row in each.exemplars])).to_pylist())
+        choices = [list(islice(found, len(region.exemplars))) for region in regions.all]
     names: list[tuple[str, ...]] = []
     leads: set[tuple[int, str]] = set()
     for region, terms in zip(regions.all, choices, strict=True):
@@ -102,4 +105,6 @@ def _varied(terms: list[str]) -> tuple[str, ...]:
         is_new = all(shared_start(term.lower(), old.lower()) < min(stem, max(len(old), 3)) for old in chosen)
         if term.strip() and is_new and term not in chosen:
             chosen.append(term)
-    return tuple(chosen[:TERMS])
+        if len(chosen) == TERMS:
+            break
+    return tuple(chosen)

@@ -81,16 +81,23 @@ def find_regions(space: Space, points: Floats) -> Regions:
         owner = owners[level, :-1] = np.argsort(np.argsort(-totals, kind="stable"))[cut] + len(regions)
         parents = owners[level - 1, :-1] if level else np.full(len(sizes), -1)
         touching = owner[borders[parents[borders[:, 0]] == parents[borders[:, 1]]]]
-        touching = touching[touching[:, 0] != touching[:, 1]]
-        sampled = np.repeat(owner, np.diff(starts))
-        for number in range(len(regions), len(regions) + counts[level]):
-            inside, members = np.flatnonzero(owner == number), np.flatnonzero(sampled == number)
+        beside = _grouped(np.append(touching[:, 0], touching[:, 1]), np.append(touching[:, 1], touching[:, 0]))
+        sampled = _grouped(np.repeat(owner, np.diff(starts)), np.arange(len(rows)))
+        for number, inside in _grouped(owner, np.arange(len(owner))).items():
+            members = sampled[number]
             size = int(sizes[inside].sum())
             exemplars = _exemplars(rows[members], unit[members], sizes[inside] @ means[inside], len(space))
-            beside = set(touching[(touching == number).any(axis=1)].ravel().tolist()) - {number}
+            others = set(beside[number].tolist()) - {number} if number in beside else set()
             x, y = _heart(places[inside], sizes[inside])
-            regions.append(Region(level, int(parents[inside[0]]), size, x, y, exemplars, sorted(beside)))
+            regions.append(Region(level, int(parents[inside[0]]), size, x, y, exemplars, sorted(others)))
     return Regions(regions, homes, owners)
+
+
+def _grouped(keys: Array, values: Array) -> dict[int, Array]:
+    """The values that have each key, from the lowest key."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(values[order], starts[1:]), strict=False))
 
 
 def _counts(rows: int, basin_count: int) -> list[int]:

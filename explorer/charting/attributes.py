@@ -100,7 +100,7 @@ def categories(title: str, codes: Array, names: list[str], values: Array | None 
 def scale(title: str, values: Array, ends: tuple[float, float] | None = None, *, is_time: bool = False) -> Attribute:
     """By default it spans all but the extreme values, so that one outlier does not take the whole range."""
     known = np.isfinite(values)
-    sample = evenly_spaced(values if known.all() else values[known], 100_000).astype(np.float64)
+    sample = evenly_spaced(values if known.all() else values[known], 100_000).astype(np.float64).clip(-1e300, 1e300)
     low, middle, high = np.percentile(sample, (1, 50, 99), method="nearest") if len(sample) else (0, 0, 0)
     low, high = ends or ((low, high) if low < high or not len(sample) else (sample.min(), sample.max()))
     # Counts and prices are mostly small, and would all get the first colour.
@@ -109,7 +109,7 @@ def scale(title: str, values: Array, ends: tuple[float, float] | None = None, *,
     with np.errstate(all="ignore"):
         shares = (values - values.dtype.type(low)) / values.dtype.type(high - low) if high > low else known * 0.5
         if is_skewed:
-            bend = 4 * (high - low) / (middle - low)
+            bend = min(4 * (high - low) / (middle - low), 1e30)
             shares, steps = np.log1p(shares.clip(0) * bend) / math.log1p(bend), np.expm1(steps * np.log1p(bend)) / bend
         codes = np.where(known, 1 + (shares * SCALE_STEPS).clip(0, SCALE_STEPS - 1), 0).astype(np.uint16)
     inks = np.append(UNKNOWN, FIRST_OF_SCALE + np.arange(SCALE_STEPS)).astype(np.uint8)

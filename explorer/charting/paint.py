@@ -126,7 +126,8 @@ class Stylist:
                 return column_attribute(title, _column(space, key))
         with np.errstate(all="ignore"):
             values = cosines(space, computed_point(space, similarity_query(key, len(space))))
-        known = values[~np.isnan(values)] if len(space.usable_rows) else np.zeros(1)
+        known = values[~np.isnan(values)]
+        known = known if len(known) else np.zeros(1)
         # The few most similar rows are the point, so the scale starts at the middle and runs to the best but one.
         best = np.partition(known, -min(2, len(known)))[-min(2, len(known))]
         return scale(title, values, (float(np.median(known[:: len(known) // 50_000 + 1])), float(best)))

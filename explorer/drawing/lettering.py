@@ -6,8 +6,9 @@ import numpy as np
 from numba import njit
 
 from explorer.arrays import Array
+from explorer.drawing.cloud import Tiles
 from explorer.drawing.inks import DIM
-from explorer.drawing.tiles import Tiles, tile_box, tile_of
+from explorer.drawing.tiles import tile_box, tile_of
 from explorer.drawing.viewport import Viewport
 
 CELL_WIDTH, CELL_HEIGHT = 64, 30

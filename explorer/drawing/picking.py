@@ -4,8 +4,9 @@ import numpy as np
 from numba import njit
 
 from explorer.arrays import Array, Floats
+from explorer.drawing.cloud import Tiles
 from explorer.drawing.inks import DIM
-from explorer.drawing.tiles import Tiles, spans
+from explorer.drawing.tiles import spans
 from explorer.drawing.viewport import Viewport
 
 

@@ -7,15 +7,15 @@ the fastest cache, and no image-sized buffer of sums is ever cleared or read.
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from explorer.arrays import Array, Floats
+from explorer.drawing.cloud import Cloud
 from explorer.drawing.inks import DIM, SIZES
-from explorer.drawing.relief import FLAT
-from explorer.drawing.tiles import Tiles, spans
+from explorer.drawing.tiles import spans
 from explorer.drawing.viewport import Viewport
 from explorer.grids import REACH
 from explorer.threads import CORES
@@ -34,17 +34,6 @@ MARGIN = 48
 _pool = ThreadPoolExecutor(THREADS, "raster")
 _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _F = np.float32
-
-
-class Cloud(NamedTuple):
-    tiles: Tiles
-    # In the tiles' order, as `inks` describes.
-    looks: Array
-    # 256 rows of (R, G, B), from 0 to 255.
-    palette: Array
-    background: tuple[float, float, float]
-    relief: Floats = FLAT
-    is_sized: bool = False
 
 
 def rasterise(cloud: Cloud, view: Viewport, ratio: float = 1, *, dots: bool = True) -> Array:

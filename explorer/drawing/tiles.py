@@ -1,27 +1,13 @@
 """A map's points sorted into square tiles, so that a frame or a click reads only those near it."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import njit
 
 from explorer.arrays import Array, Floats, evenly_spaced, frozen
+from explorer.drawing.cloud import Tiles
 
 MOST_TILES_A_SIDE = 256
 POINTS_A_TILE = 16
-
-
-class Tiles(NamedTuple):
-    """Tile t holds `points[starts[t]:starts[t + 1]]`, in row order. The outer tiles reach to infinity."""
-
-    points: Floats
-    rows: Array
-    starts: Array
-    side: int
-    left: float
-    bottom: float
-    # Tiles for each unit of the map.
-    scale: float
 
 
 def one_tile(points: Floats) -> Tiles:

@@ -1,14 +1,18 @@
 """The one place that calls umap-learn."""
 
 import io
+import sys
+import threading
 import warnings
+from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
 from importlib.util import find_spec
 
 import numpy as np
 
 from explorer.arrays import Array, Floats, frozen, row_blocks
 from explorer.compiling import explaining_compilation
-from explorer.progress import Progress, Status, within
+from explorer.progress import Progress, Status
 from explorer.projection import blocks
 from explorer.projection.costs import SKETCH_EPOCHS
 from explorer.projection.settings import UmapSettings
@@ -16,7 +20,7 @@ from explorer.search.bulk import nearest_rows
 from explorer.space import Space
 
 COMPILING = "Compiling UMAP for this computer. This happens once and takes a minute or two"
-FINDING = "UMAP: finding neighbours"
+FINDING, SKETCHING = "UMAP: finding neighbours", "UMAP: sketching the large shapes"
 MOST_EXACT_ROWS = 4096
 # umap-learn's own defaults.
 MIN_DIST, REPULSION = 0.1, 1.0
@@ -48,11 +52,26 @@ def lay_out(
 ) -> Floats:
     """A row that UMAP finds disconnected comes back as NaN."""
     epochs, count = settings.epochs_for(len(vectors)), min(settings.neighbours, len(vectors) - 1)
-    meter = _EpochMeter(within(progress, SKETCH_EPOCHS / (SKETCH_EPOCHS + epochs), 1))
-    with explaining_compilation(progress, COMPILING), warnings.catch_warnings():
+    sketched, is_large = SKETCH_EPOCHS / (SKETCH_EPOCHS + epochs), len(vectors) > blocks.MOST_ROWS_WHOLE
+    reached = 0.0
+
+    # umap-learn has no progress callback, but it can log its first steps, and it prints a tqdm bar for its epochs.
+    def logged(text: str) -> None:
+        nonlocal reached
+        if reached < sketched:
+            reached += 0.15 * (sketched - reached)
+            progress(Status(SKETCHING, reached))
+
+    def counted(percentage: str) -> None:
+        nonlocal reached
+        reached = sketched + (1 - sketched) * float(percentage) / 100
+        progress(Status("UMAP: placing the rows", reached))
+
+    listening = redirect_stdout(_Listener(logged)) if is_large else nullcontext()
+    with explaining_compilation(progress, COMPILING), warnings.catch_warnings(), listening:
         import umap
 
-        progress(Status("UMAP: sketching the large shapes", 0.0))
+        progress(Status(SKETCHING, 0.0))
         warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
         return umap.UMAP(
             n_neighbors=count,
@@ -66,7 +85,13 @@ def lay_out(
             precomputed_knn=tuple(np.ascontiguousarray(part[:, :count]) for part in graph),
             force_approximation_algorithm=True,
             disconnection_distance=np.inf,
-            tqdm_kwds={"disable": False, "file": meter, "bar_format": "{percentage:.1f}"},
+            verbose=is_large,
+            tqdm_kwds={
+                "disable": False,
+                "mininterval": 0,
+                "file": _Listener(counted),
+                "bar_format": "{percentage:.1f}",
+            },
         ).fit_transform(vectors)
 
 
@@ -101,18 +126,25 @@ def _exact_graph(vectors: Floats, count: int, metric: str) -> tuple[Array, Array
     return rows, squared / 2 if metric == "cosine" else np.sqrt(squared)
 
 
-class _EpochMeter(io.StringIO):
-    """umap-learn has no progress callback, but its epoch loop prints a tqdm bar to any file it is given."""
+class _Listener(io.StringIO):
+    """Hears what umap-learn prints on this thread. All else goes on to standard output."""
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, heard: Callable[[str], None]) -> None:
         super().__init__()
-        self._progress = progress
-        self._stopped = False
+        self._heard, self._thread, self._stdout = heard, threading.get_ident(), sys.stdout
+        self._is_reporting = False
 
     def write(self, text: str) -> int:
-        # tqdm prints once more as it closes, when a job that is being stopped must not be interrupted again.
-        if text.strip() and not self._stopped:
-            self._stopped = True
-            self._progress(Status("UMAP: placing the rows", float(text) / 100))
-            self._stopped = False
+        if threading.get_ident() != self._thread or self._is_reporting:
+            return self._stdout.write(text) if self._stdout else 0
+        if text.strip():
+            self._is_reporting = True
+            try:
+                self._heard(text)
+            except BaseException:
+                # tqdm prints once more as it closes, when a job that is being stopped must not be interrupted again.
+                self._heard = lambda text: None
+                raise
+            finally:
+                self._is_reporting = False
         return len(text)

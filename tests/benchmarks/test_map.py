@@ -14,6 +14,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 import explorer
+from explorer.charting.style import similarity_key
+from explorer.search.expression import Query, Term
 from tests.benchmarks.generated import clustered
 from tests.benchmarks.report import duration, figure, ratio, timed
 from tests.benchmarks.stalls import run_until
@@ -96,14 +98,19 @@ def test_lasso_and_recolour(app):
 
     figure("1,000,000 points: lasso, to the new frame", timed(lasso, 7)[0], f"{len(opened.selection):,} selected")
     app.state.select(None)
-    for colour in ("column:kind", "column:price", "groups", "length", "regions"):
+    time_colourings(app, "1,000,000 points", "column:kind", "column:price", "regions")
+
+
+def time_colourings(app, title, *colours):
+    viewport, opened = app.view.viewport(), app.state.current
+    for colour in colours:
 
         def recolour(colour=colour):
             app.state.set_style(replace(opened.style, colour=colour))
             run_until(lambda: opened.paint.style.colour == colour)
             viewport.repaint()
 
-        figure(f"1,000,000 points: first colouring by {colour}", timed(recolour)[0])
+        figure(f"{title}: first colouring by {colour.partition(':[')[0]}", timed(recolour)[0])
 
 
 def test_turning(app):
@@ -145,3 +152,4 @@ def test_a_million_rows_from_a_file_to_their_layout(app, tmp_path):
     for at in np.argsort(-gaps)[:2]:
         figure("1,000,000 x 100: a long wait between reports", gaps[at], reports[at][1].text)
     figure("1,000,000 x 100: longest stall", max(first_stall, stall))
+    time_colourings(app, "1,000,000 x 100", "groups", "length", similarity_key(Query((Term(7),))))

@@ -32,6 +32,20 @@ class Driver:
         self.window.commands["sample"].trigger()
         self.settle()
 
+    def open(self, space):
+        self.workspace.open_space(space)
+        self.settle()
+
+    def lay_out(self, title):
+        """The list goes on naming the layout in view until the chosen one is ready."""
+        self.choose(self.page.top_bar.projection, title, stays=False)
+        self.settle()
+
+    def click_item(self, tree, item):
+        tree.scrollToItem(item)
+        self.click(tree.viewport(), tree.visualItemRect(item).center())
+        self.settle()
+
     def drop(self, *paths):
         """Sent to the native window, so Qt itself finds the widget that takes it."""
         data = QMimeData()
@@ -102,12 +116,12 @@ class Driver:
         QTest.keySequence(self.window, QKeySequence(keys))
         self.settle()
 
-    def choose(self, combo, title):
+    def choose(self, combo, title, stays=True):
         self.click(combo)
         item = combo.model().index(combo.findText(title), 0)
         combo.view().setCurrentIndex(item)
         QTest.keyClick(combo.view(), Qt.Key.Key_Return)
-        assert combo.currentText() == title
+        assert combo.currentText() == title or not stays
 
     def dialog(self):
         def shown():

@@ -5,7 +5,7 @@ import safetensors.numpy
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from explorer.gui import opener, workspace
+from explorer.gui import layouts, opener
 from tests.formats.examples import ARRAY, EXPECTED, VALUES, WORDS, as_parquet, npy, put, rows_of, text, zipped
 
 
@@ -123,15 +123,15 @@ def test_labels_dropped_later_name_numbered_rows(app, tmp_path):
 
 def test_a_huge_file_offers_its_first_rows_and_waits_for_umap(app, blobs_file, monkeypatch):
     monkeypatch.setattr(opener, "HUGE_BYTES", 1000)
-    monkeypatch.setattr(workspace, "MOST_ROWS_UNASKED", 100)
+    monkeypatch.setattr(layouts, "MOST_ROWS_UNASKED", 100)
     app.drop(blobs_file)
     app.click_button("Open only the first rows")
     app.type(app.dialog().first_rows, "150", enter=False)
     app.click(app.dialog().accept_button)
     app.settle()
     opened = app.state.current
-    assert (len(opened.space), opened.umap, app.workspace.projecting.worker.pid) == (150, None, None)
+    assert (len(opened.space), opened.charts.get("umap"), app.workspace.projecting.worker.pid) == (150, None, None)
     assert "UMAP on 150 rows would take about 1 minute" in app.message
     app.click_button("Start UMAP")
     app.settle()
-    assert app.view.points is opened.umap
+    assert app.view.points is opened.charts["umap"].points

@@ -22,7 +22,7 @@ def endless_file(tmp_path):
 
 
 def test_the_sample_opens_laid_out_without_a_worker(sample):
-    assert sample.view.points is sample.state.current.scene.ready_umap
+    assert sample.view.points is sample.state.current.charts["umap"].points
     assert sample.window.status.shape.text() == "20,000 rows × 100 dimensions"
     assert sample.page.neighbours.hints.isVisible()
     assert sample.workspace.projecting.worker.pid is None
@@ -33,23 +33,25 @@ def test_a_dropped_file_shows_pca_then_glides_into_umap(app, blobs, blobs_file, 
     app.drop(blobs_file)
     app.wait(lambda: app.view.points is not None)
     opened = app.state.current
-    assert app.view.points is opened.scene.pca
+    assert app.view.points is opened.charts["pca"].points
     assert app.page.top_bar.projection.currentText() == "PCA"
     frames = []
-    app.view.glide.valueChanged.connect(lambda: frames.append(app.view.points))
+    app.view.stage.glide.valueChanged.connect(lambda: frames.append(app.view.points))
     app.settle()
-    assert frames[-1] is app.view.points is opened.umap
-    assert any(frame is not opened.umap and frame is not opened.scene.pca for frame in frames)
+    assert frames[-1] is app.view.points is opened.charts["umap"].points
+    assert any(
+        frame is not opened.charts["umap"].points and frame is not opened.charts["pca"].points for frame in frames
+    )
     assert app.page.top_bar.projection.currentText() == "UMAP"
-    np.testing.assert_array_equal(opened.umap, map_points(explorer.project(blobs)))
+    np.testing.assert_array_equal(opened.charts["umap"].points, map_points(explorer.project(blobs)))
 
     statuses = []
     app.workspace.projecting.status_changed.connect(lambda: statuses.append(app.workspace.projecting.status))
     app.drop(blobs_file)
     app.settle()
     assert app.state.spaces == [app.state.current] != [opened]
-    np.testing.assert_array_equal(app.state.current.umap, opened.umap)
-    assert {status.text for status in statuses if status} == {"Starting UMAP"}
+    np.testing.assert_array_equal(app.state.current.charts["umap"].points, opened.charts["umap"].points)
+    assert {status.text for status in statuses if status} <= {"Starting UMAP", "Finding the regions"}
 
 
 def test_umaps_settings_can_be_changed(app, blobs, blobs_file):
@@ -58,13 +60,15 @@ def test_umaps_settings_can_be_changed(app, blobs, blobs_file):
     app.click(app.page.top_bar.settings)
     popover = app.page.top_bar.popover
     app.type(popover.form.boxes["neighbours"], "30", enter=False)
+    assert not popover.form.boxes["min_dist"].isEnabled()
+    app.click(popover.classic)
     app.type(popover.form.boxes["min_dist"], "0.5", enter=False)
     app.click(popover.apply)
     app.settle()
     np.testing.assert_array_equal(app.view.points, map_points(explorer.project(blobs, neighbours=30, min_dist=0.5)))
     app.choose(app.page.top_bar.projection, "PCA")
     app.settle()
-    assert app.view.points is app.state.current.scene.pca
+    assert app.view.points is app.state.current.charts["pca"].points
 
 
 def test_the_open_dialog_recent_files_and_a_dropped_pair(app, tmp_path):
@@ -141,7 +145,7 @@ def test_killing_the_worker_gives_a_message_and_a_working_window(app, blobs_file
     app.click_button("Try again")
     app.search("w0")
     assert len(app.listed) == 20
-    assert app.view.points is app.state.current.umap
+    assert app.view.points is app.state.current.charts["umap"].points
 
 
 def test_closing_in_mid_job_leaves_no_process_and_no_file(tmp_path, monkeypatch, request, blobs_file, endless_file):

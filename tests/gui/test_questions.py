@@ -78,7 +78,10 @@ def test_an_analogy_with_inputs_excluded_and_kept(sample):
     assert "With the inputs kept, the answer would be “king”" in panel.other_setting.text()
     assert f"“queen” lies {sample.state.focus.plane.off_plane:.2f} off this plane" in panel.diagram.caption.text()
     names = sample.state.current.space.labels
-    assert [(names[a], names[b]) for a, b, _ in sample.view.marks.arrows] == [("man", "king"), ("woman", "queen")]
+    assert [(names[a], names[b]) for a, b, _ in sample.view.picture.marks.arrows] == [
+        ("man", "king"),
+        ("woman", "queen"),
+    ]
     assert {"man", "king", "woman", "queen"} <= set(names.take(sample.view.names.boxes))
 
     sample.click(panel.exclude)

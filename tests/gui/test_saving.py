@@ -62,7 +62,7 @@ def test_a_project_brings_back_the_map_the_selections_and_the_view(app, opened, 
     app.wait(lambda: app.state.current)
     assert not app.workspace.projecting.busy
     app.settle()
-    np.testing.assert_allclose(app.view.points, opened.umap, atol=1e-6)
+    np.testing.assert_allclose(app.view.points, opened.charts["umap"].points, atol=1e-6)
     assert (app.view.camera.viewport, app.listed) == (pytest.approx(before[0]), before[1])
     shown = app.page.top_bar.colouring.currentText(), app.page.neighbours.distance.currentText()
     assert shown == ("Vector length", "Euclidean")
@@ -78,7 +78,11 @@ def test_the_version_1_project_opens_as_it_was_left(app):
     app.drop(VERSION_1)
     app.settle()
     assert app.view.camera.place == pytest.approx((0.25, -0.125, 400))
-    assert (app.state.tool, app.state.colouring, app.state.current.umap_settings.seed) == ("analogy", "length", 7)
+    assert (app.state.tool, app.state.current.style.colour, app.state.current.umap_settings.seed) == (
+        "analogy",
+        "length",
+        7,
+    )
     assert (app.page.analogy.method.currentText(), app.page.analogy.exclude.isChecked()) == ("3CosMul", False)
     assert app.state.focus.query.rows == [0, 2, 3]
 

@@ -5,7 +5,7 @@ import pytest
 import explorer
 from explorer import compiling
 from explorer.projection import cache, nonlinear, umap_engine
-from explorer.projection.pca import pca
+from explorer.projection.pca import pca, principal_axes
 from explorer.projection.settings import UmapSettings
 
 
@@ -105,3 +105,21 @@ def test_a_wait_for_the_compiler_is_explained_only_when_there_is_one(monkeypatch
         with compiling.explaining_compilation(statuses.append, "Compiling"):
             double(1)
         assert [status.text for status in statuses] == expected
+
+
+def test_pca_names_each_axis_with_its_share_of_the_variance(blobs):
+    unit = blobs.unit(slice(None))
+    variances = np.linalg.svd(unit - unit.mean(axis=0), compute_uv=False) ** 2
+    expected = [f"PC {at + 1}: {variances[at] / variances.sum():.1%} of variance" for at in range(3)]
+    assert [high for _, high in principal_axes(blobs, 3).ends] == expected
+
+
+def test_axes_of_words_are_cosines_and_layouts_can_be_solid(blobs):
+    unit = blobs.unit(slice(None))
+    across = (unit[0] - unit[1]) / np.linalg.norm(unit[0] - unit[1])
+    np.testing.assert_allclose(
+        explorer.project(blobs, axes=["w0 - w1", "w2"]).T, [unit @ across, unit @ unit[2]], atol=1e-6
+    )
+    solid = explorer.project(blobs, dims=3)
+    assert solid.shape == (300, 3)
+    assert groups_stay_together(solid)

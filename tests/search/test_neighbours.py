@@ -123,3 +123,21 @@ def test_the_sketch_never_changes_an_answer(monkeypatch, metric, dims):
         found = space.neighbours(space.working[row], 30, metric=metric)
         assert [each.row for each in found] == np.argsort(-scores, kind="stable")[:30].tolist()
     assert "sketch" in vars(space)
+
+
+@pytest.mark.parametrize("method", ["3cosadd", "3cosmul"])
+def test_a_search_among_some_rows_equals_the_full_ranking_without_the_others(blobs, method):
+    everything = blobs.neighbours("w0 - w1 + w2", 300, method=method)
+    for among in (np.arange(300) % 7 == 0, list(range(0, 300, 7))):
+        found = blobs.neighbours("w0 - w1 + w2", 5, method=method, among=among)
+        assert found == [each for each in everything if each.row % 7 == 0][:5]
+    assert blobs.neighbours("w0", among=[]) == []
+    with pytest.raises(explorer.InputError, match="among must be whole numbers below 300"):
+        blobs.neighbours("w0", among=[300])
+
+
+def test_a_typed_vector_is_a_query(blobs):
+    for text in (str(blobs.vectors[9].tolist()), str(blobs.vectors[9])):
+        assert blobs.neighbours(text, 1)[0].label == "w9"
+    with pytest.raises(explorer.InputError, match="a vector of 12 finite numbers"):
+        blobs.neighbours("[1, 2]")

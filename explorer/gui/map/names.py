@@ -36,6 +36,10 @@ class Names:
         if picture is not self._drawn[0] or not math.isclose(view.scale, self._drawn[1], rel_tol=1e-6):
             self._row_inks, self._region_inks = {}, {}
         self._drawn, self.boxes, self.region_boxes = (picture, view.scale), {}, {}
+        # In whole pixels a pan moves every label alike, so that rounding cannot make two collide.
+        view = view._replace(
+            left=round(view.left * view.scale) / view.scale, top=round(view.top * view.scale) / view.scale
+        )
         blocked = blocked + self._draw_marked(painter, picture, view, blocked)
         if picture.districts:
             self._draw_regions(painter, picture, view, blocked)
@@ -85,7 +89,7 @@ class Names:
         anchors = view.to_pixels(np.array([(regions[each].x, regions[each].y) for each in numbers]).reshape(-1, 2))
         placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
         self.region_boxes = {numbers[each.position]: each.box for each in placed}
-        self._region_inks = _pinned(inks, self._region_inks, placed)
+        self._region_inks = _pinned(inks, placed)
 
     def _draw_others(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
         marked, theme = picture.marks.colours, picture.theme
@@ -102,7 +106,7 @@ class Names:
         anchors, texts = view.to_pixels(picture.points[rows]), picture.labels.take(rows)
         placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
         self.boxes |= {rows[each.position]: each.box for each in placed}
-        self._row_inks = _pinned(inks, self._row_inks, placed)
+        self._row_inks = _pinned(inks, placed)
         # As on a street map, a pip says which point each name belongs to.
         painter.setPen(QPen(QColor(colour), 3.5, c=Qt.PenCapStyle.RoundCap))
         painter.drawPoints([QPointF(x, y) for x, y in anchors[[each.position for each in placed]].tolist()])
@@ -116,11 +120,7 @@ def named_level(picture: Picture, view: Viewport) -> int | None:
     return max(int((widths >= NARROWEST_REGION).sum()) - 1, 0) if (widths < WIDEST_REGION).any() else None
 
 
-def _pinned(inks: dict[int, Ink], earlier: dict[int, Ink], placed: list[Placed]) -> dict[int, Ink]:
-    """Each placed label keeps its side, and gives up some margin so that rounding cannot unseat it."""
+def _pinned(inks: dict[int, Ink], placed: list[Placed]) -> dict[int, Ink]:
+    """The labels that were placed, each held to its side."""
     keys = list(inks)
-    sides = {keys[each.position]: each.side for each in placed}
-    return {
-        key: earlier.get(key) or inks[key]._replace(first=side, tries=1, margin=inks[key].margin - 2)
-        for key, side in sides.items()
-    }
+    return {keys[position]: inks[keys[position]]._replace(first=side, tries=1) for position, _, side in placed}

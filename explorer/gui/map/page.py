@@ -1,7 +1,6 @@
 """The map with its bar, its floating cards and the tools beside it."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -15,15 +14,15 @@ from explorer.gui.map.selection_card import SelectionCard
 from explorer.gui.map.top_bar import TopBar
 from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
-from explorer.gui.panels.filters import FilterPanel
-from explorer.gui.panels.inspect import InspectPanel
 from explorer.gui.panels.neighbours import NeighboursPanel
-from explorer.gui.panels.regions import RegionsPanel
-from explorer.gui.panels.table import TablePanel
 from explorer.gui.questions import Questions
 from explorer.gui.state import ANALOGY, FILTER, INSPECT, MAP, NEARBY, NEIGHBOURS, REGION_LIST
 from explorer.gui.widgets import STRETCH, action_button, button, column, framed, label, row
 from explorer.gui.workspace import Workspace
+lazy from explorer.gui.panels.filters import FilterPanel
+lazy from explorer.gui.panels.inspect import InspectPanel
+lazy from explorer.gui.panels.regions import RegionsPanel
+lazy from explorer.gui.panels.table import TablePanel
 
 DOCK_WIDTH, TABLE_HEIGHT = 340, 230
 PATIENCE_MS = 1200
@@ -80,11 +79,11 @@ class MapPage(QWidget):
         # The other tools are made when first wanted, which keeps the launch short.
         self.panels: dict[str, QWidget] = {NEARBY: self.tabs}
         self._panel_makers: dict[str, Callable[[], QWidget]] = {
-            REGION_LIST: partial(RegionsPanel, self._state),
-            FILTER: partial(FilterPanel, self._state),
-            INSPECT: partial(InspectPanel, questions),
+            REGION_LIST: lambda: RegionsPanel(self._state),
+            FILTER: lambda: FilterPanel(self._state),
+            INSPECT: lambda: InspectPanel(questions),
         }
-        self._make_table = partial(TablePanel, questions)
+        self._make_table = lambda: TablePanel(questions)
         self.table: TablePanel | None = None
         self._dock = QStackedWidget()
         self._dock.addWidget(self.tabs)

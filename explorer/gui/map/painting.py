@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
+from explorer.drawing.cloud import Cloud
 from explorer.drawing.inks import DIM
 from explorer.drawing.viewport import Viewport
 from explorer.errors import shortened
@@ -37,16 +38,14 @@ class MapPainter:
         draw_marks(painter, picture.marks, picture.points, view, picture.theme)
         self.names.draw(painter, picture, view, blocked)
 
-    def _paint_cloud(
-        self, painter: QPainter, cloud: raster.Cloud, view: Viewport, ratio: float, dots: bool = True
-    ) -> None:
+    def _paint_cloud(self, painter: QPainter, cloud: Cloud, view: Viewport, ratio: float, dots: bool = True) -> None:
         fine = view.magnified(ratio)
         if cloud is not self._drawn[0] or fine != self._drawn[1]:
             self._pixels, self._drawn = raster.rasterise(cloud, fine, ratio, dots=dots), (cloud, fine)
         image = QImage(self._pixels.data, fine.width, fine.height, QImage.Format.Format_RGB32)
         painter.drawImage(QRectF(0, 0, fine.width / ratio, fine.height / ratio), image)
 
-    def _paint_vector_cloud(self, painter: QPainter, cloud: raster.Cloud, view: Viewport) -> None:
+    def _paint_vector_cloud(self, painter: QPainter, cloud: Cloud, view: Viewport) -> None:
         places = view.to_pixels(cloud.tiles.points)
         shown = np.flatnonzero(((places >= 0) & (places <= (view.width, view.height))).all(axis=1))
         if len(shown) > MOST_VECTOR_DOTS:

@@ -9,6 +9,7 @@ from explorer.arrays import Array, Floats, frozen
 from explorer.charting.chart import Chart
 from explorer.charting.paint import Districts, Paint
 from explorer.charting.style import REGIONS
+from explorer.drawing.cloud import FLAT, Cloud, Tiles
 from explorer.drawing.inks import DIM
 from explorer.gui.map.marks import Marks, marks_of
 from explorer.gui.map.palette import channels, palette
@@ -16,9 +17,8 @@ from explorer.gui.theme import Theme
 from explorer.labels import Labels
 from explorer.projection.landing import landing
 from explorer.search.finding import Finding
-lazy from explorer.drawing.raster import Cloud
-lazy from explorer.drawing.relief import FLAT, relief
-lazy from explorer.drawing.tiles import Tiles, one_tile
+lazy from explorer.drawing.relief import relief
+lazy from explorer.drawing.tiles import one_tile
 lazy from explorer.drawing.turning import rotation, seen
 
 # The strength of the dots' colours behind a finding.

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
 from explorer.arrays import Array, Floats
 from explorer.charting.chart import Chart
+from explorer.drawing.cloud import Cloud, Tiles
 from explorer.drawing.viewport import blend
 from explorer.gui.banner import notice_of
 from explorer.gui.map.camera import animation
@@ -11,8 +12,7 @@ from explorer.gui.map.picture import Picture, Pose, cloud_of, picture_of, pose_o
 from explorer.gui.runner import Runner
 from explorer.gui.state import State
 lazy from explorer.drawing.loading import load_kernels
-lazy from explorer.drawing.raster import Cloud
-lazy from explorer.drawing.tiles import Tiles, one_tile, tiled
+lazy from explorer.drawing.tiles import one_tile, tiled
 
 GLIDE_MS = 900
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from explorer.arrays import Array
 from explorer.errors import shortened
@@ -13,7 +13,7 @@ from explorer.gui.map.palette import gradient
 from explorer.gui.questions import Questions
 from explorer.gui.widgets import plain_tooltip
 
-LABEL_WIDTH, KEY_HEIGHT, STEPS = 84, 26, 255
+LABEL_WIDTH, KEY_HEIGHT, STEPS = 84, 30, 255
 Align = Qt.AlignmentFlag
 
 
@@ -27,22 +27,16 @@ class HeatGrid(QWidget):
         self.labels: list[str] = []
         self.values: Array = np.zeros((0, 0))
         self._limit = 1.0
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
         self.setMouseTracking(True)
 
     def show_values(self, rows: list[int], labels: list[str], values: Array, limit: float) -> None:
         self.rows, self.labels, self.values, self._limit = rows, labels, values, limit
         self.setVisible(bool(rows))
-        self.updateGeometry()
+        self.resizeEvent()
         self.update()
 
-    def heightForWidth(self, width: int) -> int:
-        return round(self._grid(width).height()) + KEY_HEIGHT
-
-    def sizeHint(self) -> QSize:
-        return QSize(200, self.heightForWidth(self.width()))
+    def resizeEvent(self, event: object = None) -> None:
+        self.setFixedHeight(round(self._grid(self.width()).height()) + KEY_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:
