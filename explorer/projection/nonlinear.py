@@ -76,7 +76,7 @@ def umap(space: Space, settings: UmapSettings, dims: int = 2, *, progress: Progr
     if len(rows.vectors) < FEWEST_UMAP_ROWS:
         return Umap(pca(space, dims, unit_length=settings.metric == "cosine"), unknown)
 
-    from explorer.projection import sharpening, umap_engine
+    from explorer.projection import islands, sharpening, umap_engine
 
     if dims != 2 or len(rows.vectors) < FEWEST_SHARPENED_ROWS:
         settings = replace(settings, classic=True)
@@ -85,10 +85,14 @@ def umap(space: Space, settings: UmapSettings, dims: int = 2, *, progress: Progr
     graph = rows.graph(settings, within(progress, 0, found))
     points = umap_engine.lay_out(rows.vectors, graph, settings, dims, within(progress, found, laid_out))
     if not settings.is_classic:
-        anchors = pca(Space(frozen(rows.vectors.view())), unit_length=False)
         # A neighbour that was not found is -1, and a row's spring to itself does nothing.
         neighbours = np.where(graph[0] < 0, np.arange(len(points))[:, np.newaxis], graph[0])
         nearest = neighbours[:, 1 : settings.neighbours + 1]
+        anchors = islands.rearranged(points, rows.vectors, nearest, lambda means: umap(Space(means), settings).points)
+        if anchors is None:
+            anchors = pca(Space(frozen(rows.vectors.view())), unit_length=False)
+        else:
+            points = anchors
         points = sharpening.sharpened(points, nearest, anchors, within(progress, laid_out, 1))
     points = points[rows.copies]
     placed = np.isfinite(points).all(axis=1)

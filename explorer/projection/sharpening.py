@@ -23,7 +23,7 @@ PADDING = 1.2
 MOMENTUM, LONGEST_MOVE, DAMPING = 0.94, 2.0, 0.05
 # The last steps have little momentum, so that the rows come to rest.
 SETTLING_STEPS, SETTLING_MOMENTUM = 15, 0.5
-# At first every row is also drawn towards its place under PCA, which keeps the large-scale order.
+# At first every row is also drawn towards its place in an overview such as PCA, which keeps the large-scale order.
 ANCHORING = 5.0
 GOLDEN_ANGLE = 2.39996
 
@@ -46,7 +46,7 @@ class _Forces(NamedTuple):
     radius: np.float32
 
 
-def sharpened(layout: Floats, neighbours: Array, pca: Floats, progress: Progress) -> Floats:
+def sharpened(layout: Floats, neighbours: Array, overview: Floats, progress: Progress) -> Floats:
     """`neighbours` holds each row's nearest other rows, nearest first."""
     count = len(layout)
     # A large layout is dense enough to show its groups. A smaller one needs gaps, and has time for more steps.
@@ -60,7 +60,7 @@ def sharpened(layout: Floats, neighbours: Array, pca: Floats, progress: Progress
     order = np.lexsort((points[:, 0], points[:, 1] // 8))
     places = np.argsort(order)
     points = points[order]
-    anchors, springs = _aligned(pca[order], points), _springs(places[neighbours[order]])
+    anchors, springs = _aligned(overview[order], points), _springs(places[neighbours[order]])
     edges = springs.indptr.astype(np.int64), springs.indices.astype(np.uint32), springs.data.astype(_F)
 
     cells = fft.next_fast_len(max(int(2 * radius * PADDING / CELL), FEWEST_CELLS), real=True)

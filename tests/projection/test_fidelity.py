@@ -68,3 +68,11 @@ def test_a_new_vector_lands_among_its_kind(blobs):
         nearest = np.linalg.norm(points - explorer.place(known, points, blobs.vectors[row]), axis=1).argmin()
         assert nearest % 3 == row % 3
     np.testing.assert_allclose(explorer.place(known, points, "w5"), points[5], atol=1e-4)
+
+
+def test_many_separate_clusters_stay_with_their_broad_groups():
+    random, clusters = np.random.default_rng(0), np.arange(4000) % 200
+    centres = random.standard_normal((200, 40)) + 1.5 * random.standard_normal((10, 40))[np.arange(200) % 10]
+    points = explorer.project(explorer.Space(centres[clusters] + 0.3 * random.standard_normal((4000, 40))))
+    middles = points.reshape(20, 200, 2).mean(axis=0)
+    assert (cdist(middles, middles).argsort()[:, 1:4] % 10 == np.arange(200)[:, np.newaxis] % 10).mean() > 0.7

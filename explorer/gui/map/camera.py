@@ -35,6 +35,8 @@ class Camera(pg.ViewBox):
         # Until the user moves the view, it keeps these bounds in sight through any resize.
         self._framed: tuple[Array, float] | None = None
         self._is_overview = False
+        # Pixels on the left that a card covers.
+        self._covered = 0
         self.sigRangeChangedManually.connect(self._yield_to_user)
         self.sigResized.connect(self._reframe)
 
@@ -60,6 +62,12 @@ class Camera(pg.ViewBox):
         self._framed = np.array([(column.min(), column.max()) for column in points.T]).T, closest
         self._go(self._framing(), fly)
 
+    def make_room(self, pixels: int) -> None:
+        if pixels != self._covered:
+            self._covered = pixels
+            if self._framed:
+                self._go(self._framing(), fly=True)
+
     def zoom(self, factor: float) -> None:
         x, y, level = self._destination()
         self._framed = None
@@ -78,8 +86,8 @@ class Camera(pg.ViewBox):
     def _framing(self) -> Array:
         assert self._framed
         (low, high), closest = self._framed
-        scale = min(fitting_scale(high - low, self.width(), self.height()), closest)
-        return np.array([*(low + high) / 2, math.log(scale)])
+        scale = min(fitting_scale(high - low, self.width() - self._covered, self.height()), closest)
+        return np.array([*(low + high) / 2 - (self._covered / 2 / scale, 0), math.log(scale)])
 
     def _here(self) -> Array:
         centre = self.viewRect().center()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from explorer.charting.style import KEPT, REGIONS, Condition
@@ -21,6 +21,9 @@ TRUST_TIP = (
 
 
 class Legend(QFrame):
+    # How much of the map's width it needs kept clear.
+    covers = Signal(int)
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -74,6 +77,7 @@ class Legend(QFrame):
         self.size_note.setText(size.size_text() if size else "")
         self.size_note.setVisible(size is not None)
         self.setVisible(bool(colour or size))
+        self.covers.emit(WIDTH if shown is self.categories and self.categories.topLevelItemCount() > 4 else 0)
 
 
 class TrustCard(QFrame):

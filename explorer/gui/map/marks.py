@@ -57,17 +57,17 @@ def draw_marks(painter: QPainter, marks: Marks, points: Floats, view: Viewport, 
         painter.drawLine(pixel(view, np.asarray(marks.hub)), at[row])
     for start, end, colour in marks.arrows:
         draw_arrow(painter, at[start], at[end], colour, width=2.5, inset=8)
-    painter.setPen(QPen(QColor(theme.canvas), 1.5))
-    for row, colour in reversed(marks.colours.items()):
-        radius = CHIEF_RADIUS if row in marks.chief else RADIUS
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(at[row], radius, radius)
     if marks.landing is not None:
         centre = pixel(view, marks.landing)
         for colour, width in ((theme.canvas, 5), (theme.text, 2)):
             painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
             for arm in (QPointF(4.5, 4.5), QPointF(4.5, -4.5)):
                 painter.drawLine(centre - arm, centre + arm)
+    painter.setPen(QPen(QColor(theme.canvas), 1.5))
+    for row, colour in reversed(marks.colours.items()):
+        radius = CHIEF_RADIUS if row in marks.chief else RADIUS
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(at[row], radius, radius)
 
 
 def pixel(view: Viewport, point: Array) -> QPointF:

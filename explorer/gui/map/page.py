@@ -49,6 +49,7 @@ class MapPage(QWidget):
         cards = QGridLayout(self.view)
         cards.setContentsMargins(12, 12, 12, 12)
         self.legend, self.trust = Legend(self._state), TrustCard(self._state)
+        self.legend.covers.connect(self.view.camera.make_room)
         explanations = column(self.legend, self.trust, spacing=6)
         explanations.setAlignment(self.trust, Align.AlignLeft)
         cards.addLayout(explanations, 0, 0, Align.AlignBottom | Align.AlignLeft)

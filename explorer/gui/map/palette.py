@@ -10,7 +10,7 @@ from explorer.drawing.inks import DIM, FIRST_CATEGORY, FIRST_OF_SCALE, PLAIN, SC
 from explorer.gui.theme import Theme
 
 # How far each shade of a hue lies towards white, or below zero towards black.
-LIGHTENING = (0.0, 0.3, -0.2, 0.5)
+LIGHTENING = (0.0, 0.27, -0.19, -0.35)
 
 
 def channels(*colours: str) -> Array:

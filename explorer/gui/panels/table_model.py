@@ -38,9 +38,10 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if self.sheet and orientation == Qt.Orientation.Horizontal and section < len(self.sheet.headings):
-            return {Role.DisplayRole: self.sheet.headings[section], Role.TextAlignmentRole: self._side(section)}.get(
-                Role(role)
-            )
+            return {
+                Role.DisplayRole: self.sheet.headings[section] + " ",
+                Role.TextAlignmentRole: self._side(section),
+            }.get(Role(role))
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
