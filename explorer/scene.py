@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from explorer.analysis.groups import groups
 from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP, Chart, chart_of, pca_chart, with_regions
+from explorer.drawing.inks import HUES
 from explorer.errors import counted, quoted, visible
 from explorer.formats import load
 from explorer.formats.join import NUMBERED_NOTE, Rows, joined
@@ -20,6 +22,8 @@ from explorer.projection.settings import UmapSettings
 from explorer.space import Space
 from explorer.study import Layout
 
+LARGE_VALUES = 30_000_000
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -27,6 +31,8 @@ class Scene:
     notes: list[str]
     # The layouts that are ready at once: PCA, and UMAP if the space came with it.
     charts: dict[str, Chart]
+    # Made ahead for a space so large that colouring by them would otherwise lag.
+    groups: Array | None = None
     # Whether a note says that the file could be read in another way.
     has_alternatives: bool = False
 
@@ -38,7 +44,7 @@ def scene_of(space: Space, *, progress: Progress = silent) -> Scene:
         is_euclidean = layout.settings.get("metric") == "euclidean"
         charts[UMAP] = chart_of(layout.points, metric="euclidean" if is_euclidean else "cosine")
     with_regions(space, charts.get(UMAP) or charts[PCA])
-    return Scene(space, space.notes, charts)
+    return Scene(space, space.notes, charts, groups(space, HUES) if space.vectors.size > LARGE_VALUES else None)
 
 
 def sample_scene(*, progress: Progress = silent) -> Scene:

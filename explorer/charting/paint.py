@@ -78,8 +78,8 @@ def title_of(space: Space, key: str) -> str | None:
 class Stylist:
     """Remembers its recent work, so it belongs to one thread."""
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, space: Space, known_groups: Array | None = None) -> None:
+        self.space, self._groups = space, known_groups
         self._districts: Districts | None = None
         self._attributes: dict[tuple[str, object], Attribute | None] = {}
         self._filtered: tuple[object, Array | None] = (None, None)
@@ -113,7 +113,7 @@ class Stylist:
             case "regions":
                 return _region_attribute(title, districts)
             case "groups":
-                membership = groups(space, HUES)
+                membership = groups(space, HUES) if self._groups is None else self._groups
                 return categories(title, membership, [f"Group {each + 1}" for each in range(membership.max() + 1)])
             case "order":
                 return scale(title, np.arange(1.0, len(space) + 1), (1, len(space)))
@@ -127,7 +127,7 @@ class Stylist:
         with np.errstate(all="ignore"):
             values = cosines(space, computed_point(space, similarity_query(key, len(space))))
         known = values[~np.isnan(values)]
-        known = known if len(known) else np.zeros(1)
+        known = known if len(known) else np.zeros(1, np.float32)
         # The few most similar rows are the point, so the scale starts at the middle and runs to the best but one.
         best = np.partition(known, -min(2, len(known)))[-min(2, len(known))]
         return scale(title, values, (float(np.median(known[:: len(known) // 50_000 + 1])), float(best)))

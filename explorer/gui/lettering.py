@@ -86,6 +86,12 @@ def draw_labels(
     return placed
 
 
+def centred_box(text: str, ink: Ink, anchor: Array) -> QRectF:
+    box = QRectF(0, 0, *_size(text, ink.subtitle, ink.size, ink.bold))
+    box.moveCenter(QPointF(*anchor.tolist()))
+    return box.adjusted(-1, -1, 1, 1)
+
+
 def box_around(point: QPointF, radius: float) -> QRectF:
     return QRectF(point.x() - radius, point.y() - radius, 2 * radius, 2 * radius)
 

@@ -46,7 +46,7 @@ class Styling(QObject):
             self._measure(opened.space, opened.chart)
 
         if self._stylist is None or self._stylist.space is not opened.space:
-            self._stylist = Stylist(opened.space)
+            self._stylist = Stylist(opened.space, opened.scene.groups)
         self.painting.submit(partial(self._stylist.paint, opened.style, opened.chart, opened.regions), show, self._fail)
         if KEPT in opened.style.keys:
             self._count(opened.space, opened.chart)

@@ -30,7 +30,7 @@ def test_levels_nest_and_cover_every_row():
         np.testing.assert_array_equal(parents[regions.membership(level)], regions.membership(level - 1))
     np.testing.assert_array_equal(regions.sizes_among(np.arange(20_000)), sizes)
     homes = regions.membership(0)[
-        [scene.space.labels.index(word) for word in ("guitar", "piano", "sulfate", "chloride")]
+        [scene.space.labels.index(word) for word in ("guitar", "violin", "sulfate", "chloride")]
     ]
     assert homes[0] == homes[1] != homes[2] == homes[3]
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.drawing.viewport import Viewport
-from explorer.gui.lettering import Ink, Placed, box_around, draw_labels
+from explorer.gui.lettering import Ink, Placed, box_around, centred_box, draw_labels
 from explorer.gui.map.marks import pixel
 from explorer.gui.map.palette import name_colour
 from explorer.gui.map.picture import Picture
@@ -19,6 +19,7 @@ FEW_CANDIDATES = 120
 NARROWEST_REGION, WIDEST_REGION = 150, 750
 # The side of a square as large as the part of a map that has rows on it.
 SETTLED_SIDE = 1.5
+LOOKAHEAD = 120
 NAME_SIZES = (1.5, 1.35, 1.25)
 
 
@@ -33,7 +34,8 @@ class Names:
         self._drawn: tuple[Picture | None, float] = (None, 1)
 
     def draw(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
-        if picture is not self._drawn[0] or not math.isclose(view.scale, self._drawn[1], rel_tol=1e-6):
+        is_pan = picture is self._drawn[0] and math.isclose(view.scale, self._drawn[1], rel_tol=1e-6)
+        if not is_pan:
             self._row_inks, self._region_inks = {}, {}
         self._drawn, self.boxes, self.region_boxes = (picture, view.scale), {}, {}
         # In whole pixels a pan moves every label alike, so that rounding cannot make two collide.
@@ -42,9 +44,9 @@ class Names:
         )
         blocked = blocked + self._draw_marked(painter, picture, view, blocked)
         if picture.districts:
-            self._draw_regions(painter, picture, view, blocked)
+            blocked += self._draw_regions(painter, picture, view, blocked, is_pan)
         if picture.shows_labels:
-            self._draw_others(painter, picture, view, blocked + list(self.region_boxes.values()))
+            self._draw_others(painter, picture, view, blocked)
 
     def _draw_marked(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> list[QRectF]:
         """Returns the room that the marks and their labels take."""
@@ -69,11 +71,14 @@ class Names:
         self.boxes |= {rows[each.position]: each.box for each in placed if each.position < len(rows)}
         return [each.box for each in placed] + dots + [box_around(dot, 4) for dot in at.values()]
 
-    def _draw_regions(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
+    def _draw_regions(
+        self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF], is_pan: bool
+    ) -> list[QRectF]:
+        """Returns the room that the names take, with that which is kept for names about to come into view."""
         districts, theme = picture.districts, picture.theme
         assert districts
         regions, level = districts.regions.all, named_level(picture, view)
-        left, bottom, right, top = view.bounds()
+        left, bottom, right, top = view.bounds(LOOKAHEAD)
         inks = dict(self._region_inks)
         for number, region in enumerate(regions):
             is_due = region.level == level and left < region.x < right and bottom < region.y < top
@@ -81,15 +86,21 @@ class Names:
                 strength = 0.7 if picture.marks.colours else 1
                 colour = name_colour(theme, int(districts.inks[number]), strength)
                 colour = colour if picture.colours_regions else theme.muted if picture.marks.colours else theme.text
+                tries = 1 if is_pan else 5
                 others = ", ".join(districts.terms[number][1:])
                 others = others if len(others) <= 24 else districts.terms[number][1]
-                inks[number] = Ink(colour, theme.canvas, NAME_SIZES[region.level], True, 0, 5, 5, CENTRED, others)
+                inks[number] = Ink(colour, theme.canvas, NAME_SIZES[region.level], True, 0, 5, tries, CENTRED, others)
         numbers = list(inks)
         texts = [districts.terms[number][0] for number in numbers]
         anchors = view.to_pixels(np.array([(regions[each].x, regions[each].y) for each in numbers]).reshape(-1, 2))
         placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
         self.region_boxes = {numbers[each.position]: each.box for each in placed}
         self._region_inks = _pinned(inks, placed)
+        waiting = [at for at, number in enumerate(numbers) if number not in self.region_boxes]
+        return [
+            *self.region_boxes.values(),
+            *(centred_box(texts[at], inks[numbers[at]], anchors[at]) for at in waiting),
+        ]
 
     def _draw_others(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
         marked, theme = picture.marks.colours, picture.theme

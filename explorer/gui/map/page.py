@@ -84,7 +84,7 @@ class MapPage(QWidget):
             FILTER: lambda: FilterPanel(self._state),
             INSPECT: lambda: InspectPanel(questions),
         }
-        self._make_table = lambda: TablePanel(questions)
+        self._make_table: Callable[[], TablePanel] = lambda: TablePanel(questions)
         self.table: TablePanel | None = None
         self._dock = QStackedWidget()
         self._dock.addWidget(self.tabs)
