@@ -4,12 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.analysis.repeats import duplicates
+    from explorer.encoders.contexts import in_context
+    from explorer.encoders.embedding import embed
+    from explorer.encoders.tokens import token_table
     from explorer.errors import InputError
     from explorer.formats import load, save
     from explorer.gui.launch import show
     from explorer.gui.offscreen import draw
     from explorer.projection import neighbours_kept, place, project
     from explorer.search.neighbours import Neighbour
+    from explorer.searching import score_search, semantic_search, with_model
     from explorer.space import Space
     from explorer.training.trainer import train
 
@@ -18,13 +23,20 @@ __all__ = [
     "Neighbour",
     "Space",
     "draw",
+    "duplicates",
+    "embed",
+    "in_context",
     "load",
     "neighbours_kept",
     "place",
     "project",
     "save",
+    "score_search",
+    "semantic_search",
     "show",
+    "token_table",
     "train",
+    "with_model",
 ]
 
 _HOMES = {
@@ -32,6 +44,13 @@ _HOMES = {
     "Neighbour": "search.neighbours",
     "Space": "space",
     "draw": "gui.offscreen",
+    "duplicates": "analysis.repeats",
+    "embed": "encoders.embedding",
+    "in_context": "encoders.contexts",
+    "score_search": "searching",
+    "semantic_search": "searching",
+    "token_table": "encoders.tokens",
+    "with_model": "searching",
     "load": "formats",
     "neighbours_kept": "projection",
     "place": "projection",

@@ -25,6 +25,17 @@ class PlainTextError(NoVectorsError):
     """The file holds running text rather than vectors, so it can be trained on."""
 
 
+class PhotosError(InputError):
+    """The folder holds photos rather than vectors, so it can be embedded."""
+
+
+class DownloadNeededError(InputError):
+    """Its one argument is the name of a model that is not on this computer."""
+
+    def __str__(self) -> str:
+        return f"The model {quoted(self.args[0])} is not on this computer. Allow it with --download, or download=True."
+
+
 class NumberInLabelError(InputError):
     """A row has surplus numbers, which may be damage or the end of a label such as `windows 98`."""
 

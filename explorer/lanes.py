@@ -21,9 +21,9 @@ from numpy.lib.stride_tricks import as_strided
 from explorer.arrays import Floats, row_blocks
 
 # numba compiles for these features, and keys its cache by them.
-_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 # A value wider than a register takes two, and a block of sums then spills into memory.
-WIDTH = 16 if "+avx512f" in _FEATURES else 8
+WIDTH = 16 if "+avx512f" in FEATURES else 8
 _LINE_FLOATS, _LINE_BYTES = 16, 64
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, WIDTH)

@@ -33,6 +33,8 @@ class Scene:
     charts: dict[str, Chart]
     # Made ahead for a space so large that colouring by them would otherwise lag.
     groups: Array | None = None
+    # For a word in context, the scene of each of the model's layers.
+    layers: tuple[Scene, ...] = ()
     # Whether a note says that the file could be read in another way.
     has_alternatives: bool = False
 
@@ -51,6 +53,26 @@ def sample_scene(*, progress: Progress = silent) -> Scene:
     with as_file(files("explorer.resources") / "samples" / "wikipedia.npy") as path:
         space, layout = load(path), Layout(np.load(path.with_suffix(".layout.npy")), asdict(UmapSettings()))
     return scene_of(space.with_study(space.study.with_layout(UMAP, layout)))
+
+
+def shop_scene(*, progress: Progress = silent) -> Scene:
+    with as_file(files("explorer.resources") / "samples" / "shop.explorer") as path:
+        return scene_of(load(path))
+
+
+def layer_scenes(spaces: list[Space]) -> list[Scene]:
+    """Each PCA is mirrored where that brings it closer to the last, so that points stay put from layer to layer."""
+    charts = [pca_chart(space) for space in spaces]
+    for at, space in enumerate(spaces[1:], 1):
+        if axes := charts[at].axes:
+            before, now = (chart.points - chart.points.mean(axis=0) for chart in charts[at - 1 : at + 1])
+            signs = np.where((before * now).sum(axis=0) < 0, -1, 1).astype(np.float32)
+            axes = replace(axes, directions=axes.directions * signs[:, np.newaxis])
+            charts[at] = chart_of(axes.layout(space), axes=axes)
+    return [
+        Scene(space, space.notes, {PCA: with_regions(space, chart)})
+        for space, chart in zip(spaces, charts, strict=True)
+    ]
 
 
 def isolated_scene(space: Space, rows: Array, *, progress: Progress) -> Scene:

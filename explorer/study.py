@@ -1,7 +1,7 @@
 """What has been worked out about a space. A project file keeps it; other formats hold the rows alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,34 @@ from explorer.arrays import Array, Floats
 from explorer.errors import shortened
 from explorer.model import Model
 
+TEXTS, PHOTOS, CONTEXTS, TOKENS = "texts", "photos", "contexts", "tokens"
+DEFAULT_MODELS = {
+    TEXTS: "sentence-transformers/all-MiniLM-L6-v2",
+    PHOTOS: "facebook/dinov2-small",
+    CONTEXTS: "distilbert/distilbert-base-uncased",
+    TOKENS: "distilbert/distilgpt2",
+}
+
 
 class Layout(NamedTuple):
     points: Floats
     settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """The pretrained model that made a space's vectors, and so can place a query among them."""
+
+    # A Hugging Face name, or a folder.
+    model: str
+    kind: str = TEXTS
+    query_prefix: str = ""
+    # For photos, the folder that the labels are paths in.
+    folder: str = ""
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {name: value for name, value in asdict(self).items() if value}
 
 
 @dataclass(frozen=True)
@@ -29,8 +53,20 @@ class Study:
     # Only a space that was trained here, and has all its rows, has one.
     model: Model | None = None
 
-    def after(self, step: str, **facts: Any) -> Study:
+    @property
+    def embedder(self) -> Embedder | None:
+        """From the last step that names one."""
+        for step in reversed(self.provenance):
+            if step.get("step") in ("embed", "model") and step.get("model"):
+                return Embedder(**{each.name: str(step[each.name]) for each in fields(Embedder) if each.name in step})
+        return None
+
+    def after(self, step: str, /, **facts: Any) -> Study:
         return replace(self, provenance=(*self.provenance, {"step": step, **facts}))
+
+    def made_by(self, embedder: Embedder) -> Study:
+        folder = self.embedder.folder if self.embedder else ""
+        return self.after("model", **replace(embedder, folder=folder).facts)
 
     def with_layout(self, name: str, layout: Layout) -> Study:
         """The view is dropped, since it was of the earlier layout."""

@@ -6,29 +6,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.analysis.descriptions import are_sentences, descriptions
 from explorer.analysis.regions import Regions
-from explorer.arrays import Array, evenly_spaced
+from explorer.analysis.terms import distinctive_terms, terms_of
+from explorer.arrays import evenly_spaced
 from explorer.columns import column_text
 from explorer.space import Space
 from explorer.stems import shared_start
 
 TERMS = 3
 SAMPLED_TEXTS, LONGEST_TEXT = 30_000, 300
-# Labels of more words than this, on average, are texts.
-MOST_WORDS_IN_A_LABEL = 2.5
-GRAMMAR = (
-    "about after all and any are been before but can could did does don for from get got had has have how into its "
-    "just may more much need not one only our out please should that the their them then there they this too use "
-    "want was were what when where which who why will with without would you your"
-)
 
 
 def region_names(space: Space, regions: Regions) -> list[tuple[str, ...]]:
     """A few terms for each region, best first."""
-    texts = _descriptions(space)
+    texts = descriptions(space)
     if texts is None or not regions.all:
         choices: list[list[str]] = [[] for _ in regions.all]
-    elif _words_in(_spread(texts)) > MOST_WORDS_IN_A_LABEL:
+    elif are_sentences(texts):
         choices = _distinctive_terms(texts, regions)
     else:
         found = iter(column_text(texts.take([row for each in regions.all for row in each.exemplars])).to_pylist())
@@ -43,58 +38,13 @@ def region_names(space: Space, regions: Regions) -> list[tuple[str, ...]]:
     return names
 
 
-def _descriptions(space: Space) -> pa.Array | pa.ChunkedArray | None:
-    """The labels, unless they are numbers or codes and a column has words."""
-    labels = None if space.is_numbered else space.labels.arrow
-    if labels is not None and _wordiness(_spread(labels)) > 0.4:
-        return labels
-    columns = [each for each in space.metadata.columns if _is_text(each.type) and _wordiness(_spread(each)) > 0.4]
-    return max(columns, key=lambda column: len(_spread(column).unique()), default=labels)
-
-
-def _is_text(kind: pa.DataType) -> bool:
-    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
-    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
-
-
-def _spread(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return column_text(texts.take(np.linspace(0, len(texts) - 1, min(len(texts), 1000), dtype=int)))
-
-
-def _wordiness(texts: pa.Array) -> float:
-    return pc.mean(pc.match_substring_regex(texts, r"(^|\s)[\pL\pM'-]+[,.:;?!]?(\s|$)")).as_py()
-
-
-def _words_in(texts: pa.Array) -> float:
-    return pc.mean(pc.list_value_length(pc.utf8_split_whitespace(texts))).as_py()
-
-
 def _distinctive_terms(texts: pa.Array | pa.ChunkedArray, regions: Regions) -> list[list[str]]:
-    """A term scores by the share of the region's texts that have it, and by how much rarer it is elsewhere."""
     rows = evenly_spaced(np.arange(len(texts)), SAMPLED_TEXTS)
-    sample = pc.utf8_lower(pc.utf8_slice_codeunits(column_text(texts.take(rows)), 0, LONGEST_TEXT))
-    split = pc.split_pattern_regex(sample, r"[^\pL\pM]+")
-    words = pc.list_flatten(split)
-    useful = pc.and_(
-        pc.greater(pc.binary_length(words), 2), pc.invert(pc.is_in(words, pa.array(GRAMMAR.split(), words.type)))
-    )
-    encoded = words.filter(useful).dictionary_encode()
-    vocabulary = max(len(encoded.dictionary), 1)
-    holders = pc.list_parent_indices(split).filter(useful).to_numpy()
-    holders, terms = np.divmod(np.unique(holders * vocabulary + encoded.indices.to_numpy()), vocabulary)
-    overall = np.bincount(terms) / len(rows)
-    choices: list[list[str]] = [[] for _ in regions.all]
+    terms = terms_of(pc.utf8_slice_codeunits(column_text(texts.take(rows)), 0, LONGEST_TEXT))
+    found: dict[int, list[str]] = {}
     for owners in regions.owners:
-        homes: Array = owners[regions.homes[rows]].astype(np.int64) + 1
-        pairs, counts = np.unique(homes[holders] * vocabulary + terms, return_counts=True)
-        owner, term = np.divmod(pairs, vocabulary)
-        share = counts / np.bincount(homes)[owner]
-        order = np.lexsort((-share * np.log(share / overall[term]), owner))
-        best = order[np.arange(len(order)) - np.searchsorted(owner, owner) < 2 * TERMS]
-        for home, text in zip(owner[best].tolist(), encoded.dictionary.take(term[best]).to_pylist(), strict=True):
-            if home:
-                choices[home - 1].append(text)
-    return choices
+        found |= distinctive_terms(terms, owners[regions.homes[rows]], 2 * TERMS)
+    return [found.get(number, []) for number in range(len(regions.all))]
 
 
 def _varied(terms: list[str]) -> tuple[str, ...]:

@@ -13,12 +13,13 @@ from explorer.arrays import Array, frozen
 from explorer.charting.attributes import Attribute, categories, category_ink, column_attribute, scale
 from explorer.charting.chart import Chart
 from explorer.charting.style import BUILT_IN, COLUMN, KEPT, LABEL, NONE, REGIONS, SIMILARITY, Style, similarity_query
-from explorer.columns import distinct_names, has_text
+from explorer.columns import distinct_names, has_text, row_texts
 from explorer.drawing.inks import DIM, HUES, PLAIN, SHADES, UNKNOWN
 from explorer.errors import InputError, quoted, shortened
 from explorer.progress import Progress, silent
 from explorer.search.neighbours import computed_point, cosines
 from explorer.space import Space
+from explorer.study import CONTEXTS
 
 MOST_REMEMBERED = 8
 
@@ -52,6 +53,12 @@ class Paint:
         return f"{colour.title}: {colour.row_text(row)}" if colour else ""
 
 
+def full_text(space: Space, row: int) -> str:
+    """A row's label, or for an occurrence of a word its whole sentence."""
+    is_occurrence = any(step.get("step") == CONTEXTS for step in space.study.provenance)
+    return (is_occurrence and row_texts(space.metadata, row, 2).get("sentence")) or space.labels[row]
+
+
 def key_named(space: Space, name: str) -> str:
     """For the name of a metadata column or, failing that, of a built-in attribute."""
     if name in space.metadata.column_names and name not in (NONE, REGIONS):
@@ -71,7 +78,8 @@ def title_of(space: Space, key: str) -> str | None:
         with suppress(TypeError, ValueError, OverflowError):
             query = similarity_query(key, len(space))
             computed_point(space, query)
-            return f"Similarity to {'your vector' if query.vector else quoted(query.text(space.labels))}"
+            is_bare = query.vector and not query.phrase
+            return f"Similarity to {'your vector' if is_bare else quoted(query.text(space.labels))}"
     return "Label" if key == LABEL else BUILT_IN.get(key)
 
 

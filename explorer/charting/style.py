@@ -78,10 +78,10 @@ def style_of_view(view: Mapping[str, Any]) -> Style:
 
 def similarity_key(query: Query) -> str:
     """It holds rows rather than labels, which may repeat."""
-    return SIMILARITY + json.dumps([[(term.row, term.weight) for term in query.terms], query.vector])
+    return SIMILARITY + json.dumps([[(term.row, term.weight) for term in query.terms], query.vector, query.phrase])
 
 
 def similarity_query(key: str, rows: int) -> Query:
-    terms, vector = json.loads(key.removeprefix(SIMILARITY))
+    terms, vector, phrase = json.loads(key.removeprefix(SIMILARITY))
     checked = tuple(Term(range(rows).index(row), float(weight)) for row, weight in terms)
-    return Query(checked, vector=tuple(map(float, vector)))
+    return Query(checked, vector=tuple(map(float, vector)), phrase=str(phrase))

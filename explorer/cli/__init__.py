@@ -17,6 +17,9 @@ COMMANDS = {
     "convert": "write a vector file in another format",
     "project": "lay the rows out, and write their coordinates or a picture of the map",
     "train": "learn word vectors from a text",
+    "embed": "make vectors from texts or photos with a pretrained model",
+    "search": "rank the rows by their likeness to a sentence or a photo",
+    "duplicates": "list groups of rows that are nearly the same",
 }
 PROGRAM = "embedding-explorer"
 REFUSED, INTERRUPTED = 2, 130

@@ -1,10 +1,8 @@
-import json
 from argparse import ArgumentParser, Namespace
 
 from explorer import formats
 from explorer.cli.options import add_vector_file, load_vector_file, user_path
-from explorer.cli.terminal import print_notes, terminal_progress
-from explorer.errors import visible
+from explorer.cli.terminal import print_notes, print_ranking, terminal_progress
 from explorer.formats.atomic import require_other_file
 from explorer.search.neighbours import METHODS, METRICS, search
 
@@ -31,9 +29,4 @@ def run(arguments: Namespace) -> None:
     if arguments.out:
         found.notes += formats.write(space.take(found), arguments.out)
     print_notes(space.notes + found.notes)
-    if arguments.json:
-        print(json.dumps([{"label": label, "score": score} for label, score, _ in found]))
-        return
-    print(f"{'#':>4} {'distance' if arguments.metric == 'euclidean' else 'score':>10}  label")
-    for rank, (label, score, _) in enumerate(found, 1):
-        print(f"{rank:>4} {score:>10.4f}  {visible(label)}")
+    print_ranking(found, "distance" if arguments.metric == "euclidean" else "score", arguments.json)

@@ -1,10 +1,12 @@
-"""What commands say on standard error."""
+"""What several commands print."""
 
+import json
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from explorer.errors import visible
 from explorer.progress import Progress, Status
 
 QUIET_SECONDS = 1.0
@@ -14,6 +16,15 @@ LOG_SECONDS = 5.0
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
+
+
+def print_ranking(found: Iterable[tuple[str, float, int]], heading: str, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps([{"label": label, "score": score} for label, score, _ in found]))
+        return
+    print(f"{'#':>4} {heading:>10}  label")
+    for rank, (label, score, _) in enumerate(found, 1):
+        print(f"{rank:>4} {score:>10.4f}  {visible(label)}")
 
 
 @contextmanager

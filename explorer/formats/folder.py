@@ -22,7 +22,12 @@ def files_in(folder: Place, most: int = MOST_FILES) -> dict[str, Place]:
     found = dict(itertools.islice(_walk(folder, ""), most + 1))
     if len(found) > most:
         raise InputError(f"it has over {most:,} files, which is the limit. Open the file or the folder that you need.")
-    return dict(sorted(found.items(), key=lambda item: re.sub(r"\d+", lambda digits: digits[0].zfill(12), item[0])))
+    return dict(sorted(found.items(), key=lambda item: natural_order(item[0])))
+
+
+def natural_order(name: str) -> str:
+    """A key that puts 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 def _walk(folder: Place, prefix: str) -> Iterator[tuple[str, Place]]:

@@ -30,6 +30,8 @@ def read_space(path: PathLike, metadata: Metadata, reading: Reading) -> Space:
         reading.notes.append(f"Only the first {counted(rows.count, 'row')}{of_all} were opened.")
     options = {name: value for name, value in reading.options.given.items() if name != "first_rows"}
     study = contents.study or Study().after("open", file=place.name, format=contents.format, **options)
+    if contents.embedder:
+        study = study.after("model", **contents.embedder)
     if contents.is_partial:
         study = study.after("cut", first_rows=rows.count, rows_in_file=contents.rows_in_file)
     for other in given:

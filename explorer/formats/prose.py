@@ -50,7 +50,7 @@ def passages(path: PathLike, reading: Reading, column: str | None = None) -> Ite
         if archive.recognises(source):
             with archive.open_archive(source) as root:
                 yield from _in_folder(root, reading, column)
-        elif column is not None and not _table_reader(source):
+        elif column is not None and not table_reader(source):
             raise InputError(f"it is not a table, so it has no column {quoted(column)}. Name no column.")
         else:
             yield from _in_file(source, reading, column)
@@ -62,7 +62,7 @@ def _in_folder(root: Place, reading: Reading, column: str | None) -> Iterator[Pa
     for index, (name, place) in enumerate(files.items()):
         try:
             with open_source(place, bounded=False, may_be_empty=True) as source:
-                if source.suffix in MARKUP_SUFFIXES or (column is not None and not _table_reader(source)):
+                if source.suffix in MARKUP_SUFFIXES or (column is not None and not table_reader(source)):
                     raise _NotTextError
                 for passage in _in_file(source, reading, column) if source.head else ():
                     yield passage._replace(fraction_read=(index + passage.fraction_read) / len(files))
@@ -75,7 +75,7 @@ def _in_folder(root: Place, reading: Reading, column: str | None) -> Iterator[Pa
         reading.notes.append(f"Left out {counted(len(left_out), 'file')} without such text: {quoted(left_out[0])}.")
 
 
-def _table_reader(source: Source) -> Any:
+def table_reader(source: Source) -> Any:
     """Prose can have commas and brackets, so CSV and JSON must be named as such."""
     if source.suffix in csv_file.SUFFIXES:
         return csv_file
@@ -85,7 +85,7 @@ def _table_reader(source: Source) -> Any:
 
 
 def _in_file(source: Source, reading: Reading, column: str | None) -> Iterator[Passage]:
-    if reader := _table_reader(source):
+    if reader := table_reader(source):
         blocks, is_wrapped = _column_blocks(source, reader, reading, column), False
     else:
         try:
@@ -125,24 +125,24 @@ def _column_blocks(source: Source, reader: Any, reading: Reading, column: str | 
             if name is None:
                 sample = table.slice(0, SAMPLE_ROWS)
                 sample = decoded(sample, replace(reading, notes=[], choices=[])) if file.is_raw else sample
-                name = table.column_names[_text_column(sample, reading, column)]
+                name = table.column_names[text_column(sample, reading, column)]
             if name in table.column_names:
-                texts = _texts(table[name])
+                texts = cell_texts(table[name])
                 lines = pa.LargeListArray.from_arrays([0, len(texts)], texts.cast(pa.large_binary()))
                 yield pc.binary_join(lines, pa.scalar(b"\n", pa.large_binary()))[0].as_py() + b"\n"
 
 
-def _texts(column: pa.ChunkedArray) -> pa.Array:
+def cell_texts(column: pa.ChunkedArray) -> pa.Array:
     """A cell may also be a list of tokens."""
     if cells.is_list(column.type):
         column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
     return column_text(column)
 
 
-def _text_column(sample: pa.Table, reading: Reading, wanted: str | None) -> int:
+def text_column(sample: pa.Table, reading: Reading, wanted: str | None) -> int:
     """The position of the column that was asked for, or else of the one with the most words."""
     texts = {
-        name: _texts(column)
+        name: cell_texts(column)
         for name, column in zip(sample.column_names, sample.columns, strict=True)
         if cells.is_text(column.type.value_type if cells.is_list(column.type) else column.type)
     }

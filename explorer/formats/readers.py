@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, cast
 
-from explorer.errors import InputError, LooseNumbersError, NoVectorsError, PlainTextError
+from explorer.errors import InputError, LooseNumbersError, NoVectorsError, PhotosError, PlainTextError
 from explorer.formats import (
     archive,
     fasttext,
@@ -14,6 +15,7 @@ from explorer.formats import (
     gensim_save,
     npy,
     npz,
+    photos,
     project,
     projector,
     safetensors,
@@ -40,7 +42,6 @@ READERS: tuple[Any, ...] = (
 # These are formats of their own that happen to be zips. Any other zip is a folder.
 ZIP_READERS = (project, npz)
 MOST_EXAMINED, FEW_FILES = 300, 20
-PICTURES = (".png", ".jpg", ".jpeg")
 
 
 class Holds(IntEnum):
@@ -114,10 +115,18 @@ def is_companion(place: Place, names: set[str]) -> bool:
 
 
 def _read_folder(root: Place, given: list[Place], reading: Reading, nested: bool) -> tuple[Contents, Rows]:
-    files = folder.files_in(root)
+    has_photos = isinstance(root, Path) and photos.is_photo_folder(root)
+    try:
+        files = folder.files_in(root)
+    except InputError:
+        if not has_photos:
+            raise
+        files = {}
     groups = _likeliest(folder.grouped(files), {place.name for place in files.values()})
     if (wanted := reading.options.member) in files and wanted not in groups:
         groups[wanted] = {wanted: files[wanted]}
+    if has_photos and all(photos.is_photo(Path(title)) for title in groups):
+        raise PhotosError("it holds photos, and no vector file. Embed them to make vectors.")
     if not groups:
         if any(holds(place) == Holds.TEXT for place in itertools.islice(files.values(), FEW_FILES)):
             raise PlainTextError("it holds texts, and no vector file. Train on it to make vectors.")
@@ -142,7 +151,7 @@ def _likeliest(groups: dict[str, dict[str, Place]], names: set[str]) -> dict[str
     examined = [
         title
         for title, first in firsts.items()
-        if not is_companion(first, names) and first.suffix.lower() not in PICTURES
+        if not is_companion(first, names) and first.suffix.lower() not in photos.SUFFIXES
     ]
     if len(examined) > MOST_EXAMINED:
         is_corpus = all(holds(firsts[title]) == Holds.TEXT for title in examined[:: len(examined) // FEW_FILES])

@@ -32,6 +32,8 @@ class Contents:
     is_partial: bool = False
     rows_in_file: int | None = None
     study: Study | None = None
+    # The facts of an `Embedder`, from a format that has no study.
+    embedder: dict[str, str] | None = None
     # Where the file itself says that its labels are.
     label_file: Place | None = None
 

@@ -8,7 +8,19 @@ from PySide6.QtWidgets import QMenu
 
 from explorer.gui import dialogs
 from explorer.gui.map.lasso import BOX, LOOP
-from explorer.gui.state import ANALOGY, FILTER, INSPECT, LEARN, MAP, NEARBY, REGION_LIST, TRAIN
+from explorer.gui.state import (
+    ANALOGY,
+    DUPLICATES,
+    EMBED,
+    FILTER,
+    INSPECT,
+    LEARN,
+    MAP,
+    NEARBY,
+    REGION_LIST,
+    SCORE,
+    TRAIN,
+)
 from explorer.gui.theme import icon
 
 if TYPE_CHECKING:
@@ -83,6 +95,7 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("folder", "Open a &Folder…", lambda w: w.files.open_folder()),
         RECENT,
         Entry("sample", "Open the Sa&mple", lambda w: w.files.open_sample()),
+        Entry("shop", "Open the S&hop Sample", lambda w: w.files.open_sample(shop=True)),
         SEPARATOR,
         Entry("save", "&Save", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
         Entry("save as", "Save &As…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",), _has_space),
@@ -93,6 +106,7 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("export list", "Export the &List…", lambda w: w.files.export_results(), (), _has_focus),
         SEPARATOR,
         Entry("details", "About &This Space", lambda w: w.status.show_details(), ("Ctrl+I",), _has_space),
+        Entry("model", "Name This Space's Mo&del…", lambda w: w.files.name_model(), (), _has_space),
         Entry("close", "&Close This Space", lambda w: w.files.close_space(), ("Ctrl+W",), _has_space),
         SEPARATOR,
         Entry("quit", "&Quit", lambda w: w.close(), ("Ctrl+Q",)),
@@ -142,6 +156,7 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
     "&View": [
         _page(MAP, "Ctrl+1"),
+        _page(EMBED, "Ctrl+Shift+M"),
         _page(TRAIN, "Ctrl+2"),
         _page(LEARN, "Ctrl+3"),
         SEPARATOR,
@@ -149,6 +164,10 @@ MENUS: dict[str, list[Entry | str]] = {
         _panel(REGION_LIST, "&Regions", "Ctrl+5"),
         _panel(FILTER, "&Filter", "Ctrl+6"),
         _panel(INSPECT, "Ins&pect", "Ctrl+7"),
+        _panel(DUPLICATES, "D&uplicates", "Ctrl+8"),
+        _panel(SCORE, "S&core", "Ctrl+Shift+R")._replace(
+            enabled=lambda w: bool(w.state.current and w.state.current.has_model)
+        ),
         Entry(
             "table",
             "Ta&ble",
@@ -172,7 +191,7 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
 }
 ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
-PAGES, TOOLS = (MAP, TRAIN, LEARN), (NEARBY, REGION_LIST, FILTER, INSPECT, "table")
+PAGES, TOOLS = (MAP, EMBED, TRAIN, LEARN), (NEARBY, REGION_LIST, FILTER, INSPECT, DUPLICATES, SCORE, "table")
 WITH_ICONS = (*PAGES, *TOOLS, "back", "forward", "copy", "lasso", "box", "plus", "minus", "fit")
 
 

@@ -1,9 +1,9 @@
 """The File menu's conversations: what to open, where to save, and what closing would lose."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -20,8 +20,10 @@ from explorer.gui.opener import Opener
 from explorer.gui.project_state import with_study
 from explorer.gui.questions import Questions
 from explorer.gui.state import MAP, Notice
+from explorer.gui.thumbnails import photos_of
 from explorer.gui.widgets import without_mnemonics
 from explorer.progress import Progress
+from explorer.space import Space
 lazy from explorer.gui.map.figure import figure_of, write_figure
 
 Then = Callable[[], object] | None
@@ -43,9 +45,14 @@ class FileCommands:
     def open_folder(self) -> None:
         dialogs.choose_folder(self._window, self._opener.open_files)
 
-    def open_sample(self) -> None:
-        self._workspace.open_sample()
+    def open_sample(self, *, shop: bool = False) -> None:
+        self._workspace.open_shop() if shop else self._workspace.open_sample()
         self._state.set_page(MAP)
+
+    def name_model(self) -> None:
+        if opened := self._state.current:
+            question = "The model that made these vectors, as a Hugging Face name or a folder:"
+            dialogs.ask_name(self._window, question, partial(self._workspace.name_model, opened))
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -70,19 +77,46 @@ class FileCommands:
             )
 
     def export_selection(self) -> None:
-        if (opened := self._state.current) and opened.selection is not None:
-            self._export(opened, opened.selection, "selection")
+        if self._state.current and (rows := self._state.current.selection) is not None:
+            self.export_made("selection", lambda space: space.take(rows))
 
     def export_results(self) -> None:
-        if (opened := self._state.current) and (finding := self._state.focus):
-            self._export(opened, finding.results, "list")
+        if finding := self._state.focus:
+            self.export_made("list", lambda space: space.take(finding.results))
+
+    def export_made(self, kind: str, make: Callable[[Space], Space]) -> None:
+        """Asks where to write a space that is made from the open one."""
+        if (opened := self._state.current) is None:
+            return
+        space = with_study(opened, self._questions)
+
+        def job(path: Path, *, progress: Progress) -> tuple[int, Path, list[str]]:
+            for source in filter(
+                None, (opened.request.path if opened.request else None, opened.source, opened.project)
+            ):
+                require_other_file(path, source)
+            made = make(space)
+            return len(made), path, formats.write(made, path, progress=progress)
+
+        def start(path: Path) -> None:
+            self._workspace.saving.submit(
+                partial(job, path), lambda result: self._tell_saved(*result), self._workspace.complain, "Exporting"
+            )
+
+        dialogs.choose_destination(self._window, f"Export: {kind}", f"{_stem(opened)} {kind}", "csv", start)
 
     def export_figure(self, view: MapView) -> None:
         opened, picture = self._state.current, view.picture
         if not (opened and opened.paint and picture):
             return
         projection = PROJECTIONS[opened.projection] if opened.space.dims > 2 else ""
-        figure = figure_of(picture, view.camera.viewport, opened.chart, opened.paint, projection)
+        figure = figure_of(
+            replace(picture, photos=photos_of(opened.space)),
+            view.camera.viewport,
+            opened.chart,
+            opened.paint,
+            projection,
+        )
 
         def start(path: Path) -> None:
             done = Notice(f"Saved the map to {visible(path.name)}.")
@@ -145,22 +179,13 @@ class FileCommands:
             if then:
                 then()
 
-        job = partial(formats.write, with_study(opened, self._questions), path)
-        self._workspace.saving.submit(job, saved, self._workspace.complain, "Saving")
+        def job(*, progress: Progress) -> list[str]:
+            if opened.source:
+                require_other_file(path, opened.source)
+            return formats.write(space, path, progress=progress)
 
-    def _export(self, opened: OpenSpace, rows: Any, kind: str) -> None:
         space = with_study(opened, self._questions)
-
-        def job(path: Path, *, progress: Progress) -> list[str]:
-            if opened.request:
-                require_other_file(path, opened.request.path)
-            return formats.write(space.take(rows), path, progress=progress)
-
-        def start(path: Path) -> None:
-            done = partial(self._tell_saved, len(rows), path)
-            self._workspace.saving.submit(partial(job, path), done, self._workspace.complain, "Exporting")
-
-        dialogs.choose_destination(self._window, f"Export the {kind}", f"{_stem(opened)} {kind}", "csv", start)
+        self._workspace.saving.submit(job, saved, self._workspace.complain, "Saving")
 
     def _tell_saved(self, rows: int, path: Path, changes: list[str]) -> None:
         self._state.noticed.emit(Notice(" ".join([f"Saved {counted(rows, 'row')} to {visible(path.name)}.", *changes])))

@@ -55,9 +55,11 @@ class Layouts(QObject):
             self._under_way = None
 
     def _missing_umap(self, opened: OpenSpace) -> str | None:
-        """The flat one is made even for another view, because it gives the regions."""
+        """The flat one is made even for another view, because it gives the regions. A word in context has senses."""
         name = UMAP_3D if opened.wanted == UMAP_3D and UMAP_3D not in opened.charts else UMAP
         is_under_way = self._projecting.busy and self._under_way == (opened, name)
+        if opened.scene.layers and opened.wanted not in (UMAP, UMAP_3D):
+            return None
         return None if name in opened.charts or is_under_way or opened.space.dims <= 2 else name
 
     def _make_what_is_missing(self) -> None:

@@ -16,6 +16,7 @@ from explorer.gui.map.figure import figure_of, require_figure_path, write_figure
 from explorer.gui.map.picture import cloud_of, picture_of, pose_of
 from explorer.gui.open_space import FIRST_TURN
 from explorer.gui.theme import DARK, LIGHT
+from explorer.gui.thumbnails import photos_of
 from explorer.projection import checked_layout, fidelity, project
 from explorer.space import Space
 
@@ -64,5 +65,5 @@ class Drawing:
             chart.kept_by_row = fidelity.kept_by_row(space, chart.points, chart.horizons, chart.metric)
         paint = Stylist(space).paint(self._style, chart, regions)
         dots = cloud_of(pose, paint, None, self._theme)
-        picture = picture_of(space.labels, chart, pose, paint, dots, None, self._theme)
+        picture = picture_of(space.labels, chart, pose, paint, dots, None, self._theme, photos_of(space))
         write_figure(figure_of(picture, overview(pose.points, *self._shape), chart, paint, projection), self._path)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from explorer.analysis.regions import Regions
+from explorer.analysis.review import Review
 from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP, Chart
 from explorer.charting.paint import Paint
@@ -27,6 +29,8 @@ class OpenSpace:
     # The file that it came from, so that opening the file again replaces it.
     origin: object = None
     request: Request | None = None
+    # The file or folder that was embedded, which no export may replace.
+    source: Path | None = None
     # The project file that Save replaces without asking.
     project: Path | None = None
     # Whether the vectors were made here and are in no file yet.
@@ -51,6 +55,8 @@ class OpenSpace:
     camera: tuple[float, float, float] | None = None
     selection: Array | None = None
     named_selections: dict[str, Array] = field(default_factory=dict)
+    review: Review = field(default_factory=Review)
+    retrieval: Any = None
     # The space that it was isolated from. They share the steps of Undo: a space and its selection.
     whole: OpenSpace | None = None
     steps: History[tuple[OpenSpace, Array | None]] = field(default_factory=lambda: History(MOST_UNDONE))
@@ -65,6 +71,10 @@ class OpenSpace:
     @property
     def space(self) -> Space:
         return self.scene.space
+
+    @property
+    def has_model(self) -> bool:
+        return self.space.study.embedder is not None
 
     @property
     def chart(self) -> Chart:

@@ -14,6 +14,7 @@ from explorer.errors import (
     LooseNumbersError,
     NoVectorsError,
     NumberInLabelError,
+    PhotosError,
     PlainTextError,
     quoted,
     visible,
@@ -21,26 +22,33 @@ from explorer.errors import (
 from explorer.formats.join import Rows, rows_of
 from explorer.formats.options import ChoiceError
 from explorer.formats.pairing import paired
+from explorer.formats.photos import is_photo
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
 from explorer.gui.layouts import MOST_ROWS_UNASKED
 from explorer.gui.open_dialog import OpenDialog
 from explorer.gui.open_space import OpenSpace
-from explorer.gui.state import LEARN, MAP, TRAIN, Notice
+from explorer.gui.questions import Questions
+from explorer.gui.state import EMBED, LEARN, MAP, SAMPLE, SHOP, Notice
 from explorer.gui.workspace import Workspace
 from explorer.scene import Scene
+from explorer.study import PHOTOS
 
 HUGE_BYTES = 1 << 30
 SUGGESTED_ROWS = 200_000
 # A text with more than this for each vector is no list of their labels.
 LONGEST_MEAN_LABEL = 2000
+# A table with no more columns of numbers than this may be texts with a price and a rating, not vectors.
+FEW_COLUMNS = 8
+TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".arrow", ".feather", ".json", ".jsonl", ".ndjson"}
 FIRST_ROWS = "Open only the first rows…"
 
 
 class Opener(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, questions: Questions) -> None:
         super().__init__(workspace)
         self._window, self.workspace, self._state = window, workspace, workspace.state
+        self._questions = questions
         # When several files are dropped, one's notes must not cover another's refusal.
         self._has_refused = False
         self._waiting: list[Request] = []
@@ -51,7 +59,9 @@ class Opener(QObject):
                 self.open(Request(path, tuple(others)), onto=self._state.current)
 
         paths = [path.expanduser().absolute() for path in paths]
-        if len(paths) == 1:
+        if all(is_photo(path) and not path.is_dir() for path in paths) and paths:
+            self._take_photos(paths)
+        elif len(paths) == 1:
             open_each([(paths[0], [])])
         else:
             self.workspace.loading.submit(partial(paired, paths), open_each, self._refuse, "Looking at the files")
@@ -105,6 +115,8 @@ class Opener(QObject):
         offers: dict[str, Callable[[], object]] = {}
         if result.has_alternatives:
             offers["Change…"] = partial(self.ask, request)
+        if result.space.dims <= FEW_COLUMNS and _is_table(request.path) and not result.space.is_numbered:
+            offers["Embed its text instead"] = partial(self.workspace.offer_embedding, request.path)
         if len(result.space) > MOST_ROWS_UNASKED:
             offers[FIRST_ROWS] = partial(self._stop_and_ask, request)
         if not self._has_refused:
@@ -112,19 +124,22 @@ class Opener(QObject):
 
     def _decide(self, request: Request, onto: OpenSpace | None, error: Exception) -> None:
         target = onto if onto in self._state.spaces and not request.metadata else None
-        train = {"Train on its text": partial(self._offer_training, request.path)}
+        embed = partial(self.workspace.offer_embedding, request.path)
+        uses = {"Embed its text": embed, "Train on its text": partial(self._offer_text, request.path)}
         if isinstance(error, ChoiceError):
             self.ask(request)
+        elif isinstance(error, PhotosError):
+            embed()
         elif isinstance(error, NumberInLabelError):
             retry = partial(self.open, request.with_options(numbers_in_labels=True))
             self._refuse(error, **{"Open with numbers in labels": retry})
         elif isinstance(error, NoVectorsError) and self._state.page != MAP:
-            self._offer_training(request.path)
+            self._offer_text(request.path)
         elif isinstance(error, PlainTextError):
             if target and target.space.is_numbered and _size(request.path) < LONGEST_MEAN_LABEL * len(target.space):
-                self._join(target, request.path, lambda error: self._offer_training(request.path))
+                self._join(target, request.path, lambda error: self._offer_text(request.path))
             else:
-                self._offer_training(request.path)
+                self._offer_text(request.path)
         elif isinstance(error, LooseNumbersError):
             as_vectors = partial(self.open, request)
             if target:
@@ -133,9 +148,19 @@ class Opener(QObject):
                 as_vectors()
         elif isinstance(error, NoVectorsError) and target:
             cause = f"{visible(request.path.name)} holds no vectors, and does not fit {quoted(target.name)}."
-            self._join(target, request.path, lambda error: self._refuse(InputError(f"{cause} {error}"), **train))
+
+            def unfit(error: Exception) -> None:
+                # Nobody has metadata for a sample in mind.
+                if target.origin in (SAMPLE, SHOP) and _is_table(request.path):
+                    embed()
+                else:
+                    self._refuse(InputError(f"{cause} {error}"), **uses)
+
+            self._join(target, request.path, unfit)
+        elif isinstance(error, NoVectorsError) and _is_table(request.path) and not request.metadata:
+            embed()
         elif isinstance(error, NoVectorsError):
-            self._refuse(error, **train)
+            self._refuse(error, **uses)
         else:
             self._refuse(error)
 
@@ -160,6 +185,8 @@ class Opener(QObject):
                 return
             self._replace_scene(opened, after)
             offers: dict[str, Callable[[], object]] = {"Undo": undo}
+            if _is_table(path):
+                offers["Embed its text instead"] = partial(undo, partial(self.workspace.offer_embedding, path))
             if as_vectors:
                 offers["Open as vectors instead"] = partial(undo, as_vectors)
             self._state.noticed.emit(Notice(text, offers=offers))
@@ -185,16 +212,34 @@ class Opener(QObject):
         self._state.set_page(MAP)
         self._state.switch_to(opened)
 
-    def _offer_training(self, path: Path) -> None:
+    def _offer_text(self, path: Path) -> None:
         if self._state.page == LEARN:
             self.workspace.lesson_text_offered.emit(path)
+        elif self._state.page == EMBED:
+            self.workspace.offer_embedding(path)
         else:
-            self._state.set_page(TRAIN)
-            self.workspace.corpus_offered.emit(path)
+            self.workspace.offer_training(path)
+
+    def _take_photos(self, paths: list[Path]) -> None:
+        """One photo is a question for a space of photos."""
+        embedder = self._state.current.space.study.embedder if self._state.current else None
+        if len(paths) == 1 and embedder and embedder.kind == PHOTOS:
+            self._state.set_page(MAP)
+            self._questions.ask(paths[0])
+        else:
+            text = "Photos are embedded a folder at a time. Then drop one photo on their map to find its like."
+            offer = f"Embed the folder {quoted(paths[0].parent.name)}"
+            self._state.noticed.emit(
+                Notice(text, offers={offer: partial(self.workspace.offer_embedding, paths[0].parent)})
+            )
 
     def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:
         self._has_refused = True
         self.workspace.complain(error, **offers)
+
+
+def _is_table(path: Path) -> bool:
+    return not TABLE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
 
 
 def _size(path: Path) -> int:

@@ -31,6 +31,8 @@ def with_study(opened: OpenSpace, questions: Questions) -> Space:
         **opened.style.as_view(),
         "camera": opened.camera if opened.wanted == opened.projection else None,
         "query": [[term.row, term.weight] for term in focus.query.terms] if focus else None,
+        "vector": focus.query.vector if focus else (),
+        "phrase": focus.query.phrase if focus else "",
         "search": asdict(questions.options),
     }
     return opened.space.with_study(replace(study, layouts=layouts, selections=dict(opened.named_selections), view=view))
@@ -66,5 +68,6 @@ def restore_view(questions: Questions, opened: OpenSpace) -> None:
         questions.restore_options(SearchOptions(**view["search"]))
     with suppress(*UNUSABLE):
         terms = tuple(Term(range(len(opened.space)).index(row), float(weight)) for row, weight in view["query"])
-        if terms:
-            questions.ask(Query(terms), reveal=False, complain=lambda notice: None)
+        vector, phrase = tuple(map(float, view.get("vector", ()))), str(view.get("phrase", ""))
+        if terms or vector:
+            questions.ask(Query(terms, vector=vector, phrase=phrase), reveal=False, complain=lambda notice: None)

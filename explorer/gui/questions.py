@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.answering import answer, needs_model
 from explorer.arrays import Array
 from explorer.errors import shortened
 from explorer.gui.banner import notice_of
+from explorer.gui.models import job_named, run_with_model
+from explorer.gui.open_space import OpenSpace
 from explorer.gui.runner import Runner
 from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, Notice, State
 from explorer.search.expression import Query, Term, UnknownLabelError, completions
-from explorer.search.finding import Finding, SearchOptions, find
+from explorer.search.finding import Finding, SearchOptions
+from explorer.study import TEXTS
 
 # Shows a notice beside the place where a question was asked, or clears it.
 Complain = Callable[[Notice | None], object]
@@ -23,9 +28,9 @@ class Questions(QObject):
     # The options were set from elsewhere than the panels' own controls.
     options_restored = Signal()
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, with_model: Runner) -> None:
         super().__init__(state)
-        self.state = state
+        self.state, self.encoding = state, with_model
         self.options = SearchOptions()
         self.searching, self.completing = Runner(self), Runner(self)
         self._repeat: Callable[[], None] | None = None
@@ -35,7 +40,12 @@ class Questions(QObject):
             signal.connect(self._follow_limit)
 
     def ask(
-        self, question: str | Query, *, reveal: bool = True, remember: bool = True, complain: Complain | None = None
+        self,
+        question: str | Query | Path,
+        *,
+        reveal: bool = True,
+        remember: bool = True,
+        complain: Complain | None = None,
     ) -> None:
         opened, tell = self.state.current, complain or self.state.noticed.emit
         if opened is None:
@@ -43,7 +53,7 @@ class Questions(QObject):
 
         def show(finding: Finding) -> None:
             query, last = finding.query, opened.history.current
-            if remember and (last is None or (last.terms, last.vector) != (query.terms, query.vector)):
+            if remember and (last is None or replace(last, notes=()) != replace(query, notes=())):
                 opened.history.visit(query)
             if remember and self.state.panel != INSPECT:
                 self.state.set_panel(NEARBY)
@@ -58,10 +68,35 @@ class Questions(QObject):
             else:
                 tell(notice_of(error))
 
-        self._repeat = partial(self.ask, question, reveal=reveal, remember=remember, complain=complain)
+        def look_up(query: str | Query) -> None:
+            self._searched = self._among()
+            self.searching.submit(partial(answer, opened.space, query, self.options, self._searched), show, refuse)
+
+        def route(is_for_model: bool) -> None:
+            if is_for_model and embedder:
+                job = job_named("searching.model_query", embedder, opened.space.dims, question)
+                run_with_model(self.encoding, job, look_up_if_current, tell, "Searching")
+            elif not isinstance(question, Path):
+                look_up(question)
+
+        # The model's job is not cancelled, which would unload the model, so its result may be stale.
+        def look_up_if_current(query: Query) -> None:
+            if self._repeat is repeat and opened is self.state.current:
+                look_up(query)
+
+        repeat = self._repeat = partial(self.ask, question, reveal=reveal, remember=remember, complain=complain)
+        embedder = opened.space.study.embedder
         self.searching.cancel()
-        self._searched = self._among()
-        self.searching.submit(partial(find, opened.space, question, self.options, self._searched), show, refuse)
+        if embedder and isinstance(question, str):
+            self.searching.submit(partial(needs_model, opened.space, question), route, refuse)
+        else:
+            route(isinstance(question, Path))
+
+    def load_model(self, opened: OpenSpace) -> None:
+        """Ahead of the first search. That search is also the time to hear of any trouble."""
+        if (embedder := opened.space.study.embedder) and embedder.kind == TEXTS:
+            job = job_named("searching.model_query", embedder, opened.space.dims, "a trial", download=False)
+            self.encoding.submit(job, lambda query: None, lambda error: None, "Loading the model")
 
     def ask_about_row(self, row: int, *, reveal: bool = True) -> None:
         self.ask(Query((Term(row),)), reveal=reveal)
@@ -87,6 +122,7 @@ class Questions(QObject):
     def clear(self) -> None:
         if self.state.current:
             self.searching.cancel()
+            self._repeat = None
             self.state.set_finding(self.state.tool, None)
 
     def complete(self, text: str, done: Callable[[list[str]], object], *, expression: bool) -> None:

@@ -11,14 +11,16 @@ from explorer.arrays import Array
 from explorer.charting.style import Style
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.theme import LIGHT, Theme
+from explorer.gui.thumbnails import Thumbnails
 from explorer.search.finding import Finding
 
 NEIGHBOURS, ANALOGY = "neighbours", "analogy"
 NEARBY, REGION_LIST, FILTER, INSPECT = "nearby", "regions", "filter", "inspect"
 REPLACE, ADD, REMOVE, NARROW = "replace", "add", "remove", "narrow"
-MAP, TRAIN, LEARN = "map", "train", "learn"
+DUPLICATES, SCORE = "duplicates", "score"
+MAP, EMBED, TRAIN, LEARN = "map", "embed", "train", "learn"
 FIRST_LESSON, STEP_LESSON = "one_hot", "step.page"
-SAMPLE = "Wikipedia sample"
+SAMPLE, SHOP = "Wikipedia sample", "Shop sample (generated)"
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class State(QObject):
         self.page = MAP
         self.lesson = FIRST_LESSON
         self.theme = LIGHT
+        self.thumbnails = Thumbnails(self)
 
     @property
     def focus(self) -> Finding | None:
@@ -83,6 +86,8 @@ class State(QObject):
         self.switch_to(opened.whole or (self.spaces[-1] if self.spaces else None))
 
     def switch_to(self, opened: OpenSpace | None) -> None:
+        if self.panel == SCORE and not (opened and opened.has_model):
+            self.set_panel(NEARBY)
         self.current, self.hovered, self.selector, self.combining = opened, None, None, REPLACE
         self.spaces_changed.emit()
         self.current_changed.emit()

@@ -20,12 +20,13 @@ from explorer.gui.project_state import restore_view
 from explorer.gui.questions import Questions
 from explorer.gui.recovery import Recovery
 from explorer.gui.runner import Runner
-from explorer.gui.state import LEARN, MAP, TRAIN, Notice, State
+from explorer.gui.state import EMBED, LEARN, MAP, SCORE, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
 from explorer.gui.train.page import TrainPage
 from explorer.gui.widgets import STRETCH, action_button, column, framed, row
 from explorer.gui.workspace import Workspace
+lazy from explorer.gui.embed.page import EmbedPage
 
 
 class MainWindow(QMainWindow):
@@ -38,20 +39,22 @@ class MainWindow(QMainWindow):
         self.state.theme = theme_for(self.preferences.theme)
         apply_theme(self.state.theme, self)
         self.workspace: Workspace = Workspace(self.state, self.preferences)
-        self.questions: Questions = Questions(self.state)
-        self.opener: Opener = Opener(self, self.workspace)
+        self.questions: Questions = Questions(self.state, self.workspace.querying)
+        self.opener: Opener = Opener(self, self.workspace, self.questions)
         self.recovery = Recovery(self, self.workspace, self.questions)
         self.files: FileCommands = FileCommands(self, self.opener, self.questions)
         self.workspace.added.connect(partial(restore_view, self.questions))
         self.workspace.viewed.connect(lambda: self.questions.go(0))
+        self.workspace.embedded.connect(self.questions.load_model)
         self.commands = make_actions(self)
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
 
-        self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands)
+        self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands, self.files.export_made)
         self.pages: dict[str, QWidget] = {MAP: self.map_page}
         # The other pages are made when first wanted, which keeps the launch short.
         self._page_makers: dict[str, Callable[[], QWidget]] = {
+            EMBED: lambda: EmbedPage(self.workspace),
             TRAIN: partial(TrainPage, self.workspace),
             LEARN: partial(LearnPage, self.workspace),
         }
@@ -114,9 +117,10 @@ class MainWindow(QMainWindow):
         pages, tools = ([action_button(self.commands[name]) for name in names] for names in (PAGES, TOOLS))
         for button in pages + tools:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setIconSize(QSize(24, 24) if button in pages else QSize(20, 20))
-        self._tools = framed(column(*tools, spacing=2), "tools")
-        return framed(column(*pages, self._tools, STRETCH, margin=6, spacing=4), "sideBar")
+            button.setIconSize(QSize(22, 22) if button in pages else QSize(18, 18))
+        self._score_button = tools[TOOLS.index(SCORE)]
+        self._tools = framed(column(*tools, spacing=0), "tools")
+        return framed(column(*pages, self._tools, STRETCH, margin=6, spacing=2), "sideBar")
 
     def _show_page(self) -> None:
         page = self.state.page
@@ -142,6 +146,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{opened.name}{' (unsaved)' if opened.unsaved else ''} – {APP_NAME}" if opened else APP_NAME
         )
+        self._score_button.setVisible(opened is not None and opened.has_model)
         refresh_actions(self)
 
 

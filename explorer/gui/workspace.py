@@ -11,14 +11,15 @@ from PySide6.QtCore import QObject, Signal
 from explorer import scene
 from explorer.charting.chart import PCA, UMAP
 from explorer.charting.style import SIMILARITY
-from explorer.errors import counted, visible
+from explorer.errors import counted, quoted, visible
 from explorer.gui.banner import notice_of
 from explorer.gui.layouts import Layouts
+from explorer.gui.models import job_named, run_with_model
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
-from explorer.gui.state import SAMPLE, Notice, State
+from explorer.gui.state import EMBED, SAMPLE, SHOP, TRAIN, Notice, State
 from explorer.gui.styling import Styling
 from explorer.jobs.late import late
 from explorer.jobs.steering import Steered
@@ -27,6 +28,7 @@ from explorer.jobs.worker import Worker
 from explorer.model import METHODS, VIEWS
 from explorer.scene import Scene
 from explorer.space import Space
+from explorer.study import Embedder
 from explorer.training.forecast import Survey
 from explorer.training.reports import Steering
 
@@ -36,6 +38,8 @@ Failed = Callable[[Exception], object]
 class Workspace(QObject):
     corpus_offered = Signal(Path)
     lesson_text_offered = Signal(Path)
+    input_offered = Signal(Path)
+    embedded = Signal(OpenSpace)
     trained = Signal(OpenSpace)
     added = Signal(OpenSpace)
     viewed = Signal(OpenSpace)
@@ -48,14 +52,59 @@ class Workspace(QObject):
         self.loading, self.previewing, self.training, self.projecting, counting = (
             Runner(self, Worker(self.shared_folder)) for _ in range(5)
         )
+        self.embedding, self.querying, self.looking, self.comparing = (
+            Runner(self, Worker(self.shared_folder)) for _ in range(4)
+        )
         self.preparing, self.saving = Runner(self), Runner(self)
-        self.runners = (self.loading, self.training, self.projecting, counting, self.preparing, self.saving)
+        self.runners: tuple[Runner, ...] = (
+            self.loading,
+            self.training,
+            self.projecting,
+            counting,
+            self.preparing,
+            self.saving,
+        )
+        self.runners += (self.embedding, self.querying, self.looking, self.comparing)
         self.layouts = Layouts(state, self.projecting, self.preparing)
         self.styling = Styling(state, counting)
         self._run: Steered | None = None
 
     def open_sample(self) -> None:
         self._prepare(scene.sample_scene, SAMPLE, origin=SAMPLE)
+
+    def open_shop(self) -> None:
+        self._prepare(scene.shop_scene, SHOP, origin=SHOP)
+
+    def offer_training(self, path: Path) -> None:
+        self.state.set_page(TRAIN)
+        self.corpus_offered.emit(path)
+
+    def offer_embedding(self, path: Path) -> None:
+        self.state.set_page(EMBED)
+        self.input_offered.emit(path)
+
+    def name_model(self, opened: OpenSpace, model: str) -> None:
+        """For vectors that were made elsewhere."""
+
+        def remember(embedder: Embedder) -> None:
+            opened.scene = replace(opened.scene, space=opened.space.with_study(opened.space.study.made_by(embedder)))
+            self.state.mark_edited(opened)
+            if opened is self.state.current:
+                self.state.switch_to(opened)
+                self.state.noticed.emit(Notice(f"Searches in this space now go through {quoted(embedder.model)}."))
+
+        job = job_named("encoders.embedding.embedder_for", model.strip(), opened.space.dims)
+        run_with_model(self.querying, job, remember, self.state.noticed.emit, "Loading the model")
+
+    def show_layer(self, opened: OpenSpace, layer: int) -> None:
+        """Another layer's vectors for the same occurrences. The points glide there."""
+        before, chosen = opened.scene, opened.scene.layers[layer]
+        space = chosen.space.relabelled(before.space.labels, before.space.metadata, before.space.source_notes)
+        self.layouts.forget(opened)
+        opened.scene, opened.charts = replace(chosen, space=space, layers=before.layers), dict(chosen.charts)
+        opened.projection = PCA
+        self.layouts.choose(PCA)
+        self.viewed.emit(opened)
 
     def open_space(self, space: Space) -> None:
         self._prepare(partial(scene.scene_of, space), "From Python")
@@ -113,7 +162,9 @@ class Workspace(QObject):
         def show(result: Scene) -> None:
             if whole is self.state.current:
                 name = f"{whole.name}: {counted(len(result.space), 'row')}"
-                part = OpenSpace(name, result, request=whole.request, whole=whole, steps=whole.steps)
+                part = OpenSpace(
+                    name, result, request=whole.request, source=whole.source, whole=whole, steps=whole.steps
+                )
                 part.umap_settings, part.named_selections = whole.umap_settings, dict(result.space.study.selections)
                 bound_to_rows = {key for key in whole.style.keys if key.startswith(SIMILARITY)}
                 part.style = replace(whole.style.without(bound_to_rows), filters={})

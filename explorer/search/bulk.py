@@ -27,24 +27,25 @@ def nearest_rows(space: Space, rows: Array, k: int, metric: str = "cosine", prog
     for block in row_blocks(len(space), QUERIES_AT_ONCE):
         progress(Status("Finding true neighbours", block.start / len(space)))
         with np.errstate(all="ignore"):
-            others = comparable(space, block, metric, centre)
+            others, numbers = comparable(space, block, metric, centre), np.arange(block.start, block.stop)
             # Unusable rows get NaN, which beats nothing.
             handicaps = np.einsum("ij,ij->i", others, others) / 2 + 0 * space.norms[block]
             for some in row_blocks(len(rows), 1, QUERIES_AT_ONCE):
-                _keep_best(queries[some] @ others.T, handicaps, block.start, rows[some], best[some], found[some])
+                keep_best(queries[some] @ others.T, handicaps, numbers, rows[some], best[some], found[some])
     return found
 
 
 @njit(cache=True, nogil=True)
-def _keep_best(products: Floats, handicaps: Floats, first: int, askers: Array, best: Floats, found: Array) -> None:
+def keep_best(products: Floats, handicaps: Floats, numbers: Array, askers: Array, best: Floats, found: Array) -> None:
+    """Merges a block of scores, of the rows `askers` with the rows `numbers`, into each asker's best so far."""
     for query in range(len(products)):
         scores, floor = products[query], best[query, -1]
         for column in range(len(scores)):
             score = scores[column] - handicaps[column]
-            if score > floor and first + column != askers[query]:
+            if score > floor and numbers[column] != askers[query]:
                 place = best.shape[1] - 1
                 while place and best[query, place - 1] < score:
                     best[query, place], found[query, place] = best[query, place - 1], found[query, place - 1]
                     place -= 1
-                best[query, place], found[query, place] = score, first + column
+                best[query, place], found[query, place] = score, numbers[column]
                 floor = best[query, -1]

@@ -53,6 +53,9 @@ class Query:
     notes: tuple[str, ...] = ()
     # A vector that was typed in, which stands in place of terms.
     vector: tuple[float, ...] = ()
+    # The sentence, or the name of the photo, that the terms or the vector stand for.
+    phrase: str = ""
+    is_photo: bool = False
 
     @property
     def rows(self) -> list[int]:
@@ -60,18 +63,18 @@ class Query:
 
     @property
     def is_one_label(self) -> bool:
-        return len(self.terms) == 1 and self.terms[0].weight == 1
+        return len(self.terms) == 1 and self.terms[0].weight == 1 and not self.phrase
 
     @property
     def is_expression(self) -> bool:
-        return bool(self.terms) and not self.is_one_label
+        return bool(self.terms) and not self.is_one_label and not self.phrase
 
     def text(self, labels: Labels) -> str:
         """The query written out, in a form that parses to the same labels and weights."""
         if self.is_one_label:
             return labels[self.terms[0].row]
-        if self.vector:
-            return str(list(self.vector))
+        if self.phrase or self.vector:
+            return self.phrase or str(list(self.vector))
         parts = []
         for term in self.terms:
             weight = "" if abs(term.weight) == 1 else f"{abs(term.weight):g}*"

@@ -46,6 +46,8 @@ class Finding:
     # For any query but one label: the point that was searched from, and its nearest rows by cosine.
     point: Floats | None = None
     around: tuple[Neighbour, ...] = ()
+    # For a sentence: what plain keyword matching finds.
+    keywords: list[Neighbour] | None = None
 
     @property
     def bars(self) -> list[float]:

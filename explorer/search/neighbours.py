@@ -71,12 +71,12 @@ def search(
         query = Query(())
     wanted = k + len(query.rows)
     barred = slice(0) if among is None else ~_mask(space, among)
-    # Unusable rows score NaN, which `_best` drops.
+    # Unusable rows score NaN, which `highest` drops.
     with np.errstate(all="ignore"):
         if method == "3cosmul":
             products = _cosine_products(space, query, metric)
             products[barred] = np.nan
-            rows, scores = _best(products, wanted)
+            rows, scores = highest(products, wanted)
         else:
             rows, scores = _exact_best(space, point, metric, wanted, barred, once)
     labels = space.labels.take(rows)
@@ -143,7 +143,7 @@ def _exact_best(
     target = point.astype(np.float64)
     ceilings = _ceilings(space, target, metric, once)
     ceilings[barred] = np.nan
-    likeliest, _ = _best(ceilings, wanted)
+    likeliest, _ = highest(ceilings, wanted)
     rows = np.flatnonzero(ceilings >= _scores(space, likeliest, target, metric).min(initial=np.inf))
     scores = _scores(space, rows, target, metric)
     order = np.argsort(-scores, kind="stable")[:wanted]
@@ -177,7 +177,7 @@ def _scores(space: Space, rows: Array, target: Array, metric: str) -> Array:
     return scores
 
 
-def _best(scores: Array, wanted: int) -> tuple[Array, Array]:
+def highest(scores: Array, wanted: int) -> tuple[Array, Array]:
     """The rows with the highest scores, and those scores. Ties go to the earlier row."""
     # The k-th best of a thin sample is a floor under the true k-th best, and spares partitioning every score.
     sample = scores[:: max(1, len(scores) // (400 * wanted))]

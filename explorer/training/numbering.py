@@ -11,7 +11,7 @@ from numba import njit
 from explorer.arrays import Array
 from explorer.lanes import prefetch
 from explorer.texts import as_text
-from explorer.training.tokens import words_in
+from explorer.words import words_in
 
 # Word 0 stands for the end of a line, and splitting leaves word 1 wherever there was only punctuation.
 NOT_WORDS = ("\n", "")

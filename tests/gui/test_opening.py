@@ -24,7 +24,7 @@ def endless_file(tmp_path):
 def test_the_sample_opens_laid_out_without_a_worker(sample):
     assert sample.view.points is sample.state.current.charts["umap"].points
     assert sample.window.status.shape.text() == "20,000 rows × 100 dimensions"
-    assert sample.page.neighbours.hints.isVisible()
+    assert sample.page.neighbours.hints["Wikipedia sample"].isVisible()
     assert sample.workspace.projecting.worker.pid is None
     assert sample.view.width() >= 2 / 3 * sample.window.width()
 

@@ -117,7 +117,7 @@ def test_a_tables_text_column_is_offered_and_chosen(app, tmp_path):
     app.settle()
     page = app.window.pages["train"]
     assert page.figures["Vocabulary"].text() == "5"
-    app.choose(page.form.readings["text"], "title")
+    app.choose(page.form.source.readings["text"], "title")
     app.click(page.start)
     app.settle()
     assert app.state.current.space.labels == ["red", "fox"]

@@ -1,8 +1,9 @@
 """Parquet, and Arrow's own file and stream formats (Feather, and Hugging Face data sets)."""
 
 import itertools
+import json
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -31,6 +32,7 @@ GROUP_VALUES = 1 << 23
 
 # Each with the share of the file that has been read.
 Batches = Generator[tuple[pa.RecordBatch, float]]
+EMBEDDER_KEY = b"embedding-explorer.model"
 
 
 def recognises(source: Source) -> bool:
@@ -56,10 +58,17 @@ def open_table(source: Source, reading: Reading) -> Iterator[TableFile]:
 
             footer = parquet.read_metadata(file)
             format, batches, rows = "parquet", _parquet_batches(file, footer), footer.num_rows
+            embedder = _recorded_embedder(footer)
         else:
-            format, batches, rows = "arrow", arrow_batches(file), None
+            format, batches, rows, embedder = "arrow", arrow_batches(file), None, None
         with closing(batches):
-            yield TableFile(format, pieces(batches), rows=rows, room=file.size() * 5 // 4)
+            yield TableFile(format, pieces(batches), rows=rows, room=file.size() * 5 // 4, embedder=embedder)
+
+
+def _recorded_embedder(footer: Any) -> dict[str, str] | None:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        return {str(name): str(value) for name, value in dict(json.loads(footer.metadata[EMBEDDER_KEY])).items()}
+    return None
 
 
 def _parquet_batches(file: pa.NativeFile, footer: Any) -> Batches:
@@ -113,6 +122,8 @@ def _write_groups(file: BinaryIO, table: pa.Table, space: Space, path: Path, pro
         else np.dtype(float)
     )
     schema = table.schema.append(pa.field(OWN_VECTOR, pa.list_(pa.from_numpy_dtype(dtype), space.dims)))
+    if space.study.embedder:
+        schema = schema.with_metadata({EMBEDDER_KEY: json.dumps(space.study.embedder.facts)})
     # Floats gain nothing from a dictionary or from statistics, and both are slow to build.
     with parquet.ParquetWriter(file, schema, use_dictionary=table.column_names[1:], write_statistics=False) as writer:
         for rows in row_blocks(len(space), space.dims, GROUP_VALUES):

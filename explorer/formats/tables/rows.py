@@ -44,7 +44,7 @@ def contents_of(file: TableFile, reading: Reading) -> Contents:
             break
     assert collector
     contents = collector.contents(file.format)
-    contents.rows_in_file = file.rows
+    contents.rows_in_file, contents.embedder = file.rows, file.embedder
     table = stacked(others).slice(0, len(collector))
     position = None if label_name is None else table.column_names.index(label_name)
     table = decoded(table, reading) if file.is_raw and table.num_columns else table

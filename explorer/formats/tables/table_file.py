@@ -24,6 +24,8 @@ class TableFile:
     rows: int | None = None
     # About how many bytes its vectors take, going by the size of the file.
     room: int = 0
+    # The model that made the vectors, as the facts of an `Embedder`.
+    embedder: dict[str, str] | None = None
 
 
 def ready(table: pa.Table) -> Piece:

@@ -38,9 +38,11 @@ def marks_of(finding: Finding | None, points: Floats, landing: Array | None, the
     colours = dict.fromkeys(inputs, theme.warning)
     colours |= {row: theme.accent for row in results if row not in colours}
     if not finding.query.is_expression:
-        hub = points[inputs[0]] if inputs else landing
+        hub = points[inputs[0]] if finding.query.is_one_label else landing
         spokes = {} if hub is None else dict(zip(results, landed_far(points, hub, results).tolist(), strict=True))
-        return Marks(colours, frozenset(inputs), hub, spokes, landing=landing, landing_name="your vector")
+        return Marks(
+            colours, frozenset(inputs), hub, spokes, landing=landing, landing_name=finding.query.phrase or "your vector"
+        )
     paths = [
         (start, results[0], theme.accent) if end is None else (start, end, theme.warning)
         for start, end in arrows(finding.query)

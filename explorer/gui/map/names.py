@@ -1,6 +1,7 @@
 """The words on the map: marked rows first, then the regions, then as many other rows as have room."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.drawing.viewport import Viewport
 from explorer.gui.lettering import Ink, Placed, box_around, centred_box, draw_labels
+from explorer.gui.map.gallery import draw_gallery
 from explorer.gui.map.marks import pixel
 from explorer.gui.map.palette import name_colour
 from explorer.gui.map.picture import Picture
@@ -37,6 +39,7 @@ class Names:
         is_pan = picture is self._drawn[0] and math.isclose(view.scale, self._drawn[1], rel_tol=1e-6)
         if not is_pan:
             self._row_inks, self._region_inks = {}, {}
+        earlier = list(self.boxes) if is_pan else []
         self._drawn, self.boxes, self.region_boxes = (picture, view.scale), {}, {}
         # In whole pixels a pan moves every label alike, so that rounding cannot make two collide.
         view = view._replace(
@@ -45,12 +48,16 @@ class Names:
         blocked = blocked + self._draw_marked(painter, picture, view, blocked)
         if picture.districts:
             blocked += self._draw_regions(painter, picture, view, blocked, is_pan)
-        if picture.shows_labels:
+        if picture.photos:
+            self.boxes = draw_gallery(painter, picture, view, blocked, earlier)
+        elif picture.shows_labels:
             self._draw_others(painter, picture, view, blocked)
 
     def _draw_marked(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> list[QRectF]:
         """Returns the room that the marks and their labels take."""
         marks, canvas = picture.marks, picture.theme.canvas
+        if picture.photos:
+            marks = replace(marks, colours={}, chief=frozenset(), arrows=[])
         rows, at = list(marks.colours), {row: pixel(view, picture.points[row]) for row in marks.colours}
         texts, places = picture.labels.take(rows), picture.points[rows]
         inks = [
@@ -61,6 +68,10 @@ class Names:
         if marks.landing is not None:
             texts, places = [*texts, marks.landing_name], np.vstack([places, marks.landing])
             inks.append(Ink(picture.theme.text, canvas, gap=7))
+            if marks.spokes:
+                # The query is the chief mark, so its name goes first.
+                rows, texts, places = [-1, *rows], [texts[-1], *texts[:-1]], np.roll(places, 1, axis=0)
+                inks = [Ink(picture.theme.warning, canvas, 1.25, True, 8), *inks[:-1]]
             dots.append(box_around(pixel(view, marks.landing), 4))
         # Labels step aside for the arrows, and for a stroke across each marked dot.
         lines = [(at[start], at[end]) for start, end, _ in marks.arrows]
@@ -68,7 +79,9 @@ class Names:
         placed = draw_labels(
             painter, texts, view.to_pixels(places), inks, view.width, view.height, blocked + dots, lines
         )
-        self.boxes |= {rows[each.position]: each.box for each in placed if each.position < len(rows)}
+        self.boxes |= {
+            rows[each.position]: each.box for each in placed if each.position < len(rows) and rows[each.position] >= 0
+        }
         return [each.box for each in placed] + dots + [box_around(dot, 4) for dot in at.values()]
 
     def _draw_regions(

@@ -16,12 +16,14 @@ from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
 from explorer.gui.panels.neighbours import NeighboursPanel
 from explorer.gui.questions import Questions
-from explorer.gui.state import ANALOGY, FILTER, INSPECT, MAP, NEARBY, NEIGHBOURS, REGION_LIST
+from explorer.gui.state import ANALOGY, DUPLICATES, FILTER, INSPECT, MAP, NEARBY, NEIGHBOURS, REGION_LIST, SCORE
 from explorer.gui.widgets import STRETCH, action_button, button, column, framed, label, row
 from explorer.gui.workspace import Workspace
+lazy from explorer.gui.panels.duplicates import DuplicatesPanel
 lazy from explorer.gui.panels.filters import FilterPanel
 lazy from explorer.gui.panels.inspect import InspectPanel
 lazy from explorer.gui.panels.regions import RegionsPanel
+lazy from explorer.gui.panels.scoring import ScorePanel
 lazy from explorer.gui.panels.table import TablePanel
 
 DOCK_WIDTH, TABLE_HEIGHT = 340, 230
@@ -31,7 +33,9 @@ Align = Qt.AlignmentFlag
 
 
 class MapPage(QWidget):
-    def __init__(self, workspace: Workspace, questions: Questions, commands: dict[str, QAction]) -> None:
+    def __init__(
+        self, workspace: Workspace, questions: Questions, commands: dict[str, QAction], export: Callable[..., None]
+    ) -> None:
         super().__init__()
         self._state, self._workspace = workspace.state, workspace
         self.top_bar = TopBar(workspace, questions)
@@ -67,7 +71,7 @@ class MapPage(QWidget):
         QTimer.singleShot(PATIENCE_MS, self, self._explain_wait)
         self.view.stage.kernel_loading.status_changed.connect(self._compiling.hide)
 
-        self.neighbours, self.analogy = NeighboursPanel(questions), AnalogyPanel(questions)
+        self.neighbours, self.analogy = NeighboursPanel(questions, commands["shop"].trigger), AnalogyPanel(questions)
         self._tools = {NEIGHBOURS: self.neighbours, ANALOGY: self.analogy}
         self.tabs = QTabWidget(usesScrollButtons=False)
         for tool, panel in self._tools.items():
@@ -83,6 +87,8 @@ class MapPage(QWidget):
             REGION_LIST: lambda: RegionsPanel(self._state),
             FILTER: lambda: FilterPanel(self._state),
             INSPECT: lambda: InspectPanel(questions),
+            DUPLICATES: lambda: DuplicatesPanel(self._state, workspace.comparing, export),
+            SCORE: lambda: ScorePanel(questions, workspace.querying),
         }
         self._make_table: Callable[[], TablePanel] = lambda: TablePanel(questions)
         self.table: TablePanel | None = None
@@ -148,7 +154,7 @@ class MapPage(QWidget):
             button("Open the sample", commands["sample"].trigger),
             STRETCH,
         )
-        kinds = label("Vectors, a model, a table, a TensorBoard log, a project, or a text to train on.", "muted")
+        kinds = label("Vectors, a model, a table, a TensorBoard log, a project, texts, or a folder of photos.", "muted")
         return framed(column(label("Drop a file here", "strong"), kinds, choices, margin=20), "card")
 
     def _show_panels(self) -> None:

@@ -1,5 +1,6 @@
 """Paints a picture of the map, layer by layer, on the screen or into a file."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from explorer.gui.map.guides import draw_guides
 from explorer.gui.map.marks import draw_marks, pixel
 from explorer.gui.map.names import Names
 from explorer.gui.map.picture import Picture
+from explorer.gui.thumbnails import draw_photo
 lazy from explorer.drawing import raster
 
-LONGEST_HOVER = 90
+LONGEST_HOVER, HOVER_LINE, HOVER_PHOTO = 400, 70, 180
 # More shapes than this would make an SVG that drawing programs choke on, so its dots become one image.
 MOST_VECTOR_DOTS = 25_000
 SVG_IMAGE_RATIO = 3
@@ -61,10 +63,13 @@ class MapPainter:
                 painter.drawEllipse(QPointF(x, y), radii[look >> 8], radii[look >> 8])
 
 
-def draw_hover(painter: QPainter, picture: Picture, view: Viewport, row: int, remark: str) -> None:
+def draw_hover(painter: QPainter, picture: Picture, view: Viewport, row: int, text: str, remark: str) -> None:
     anchor, theme, metrics = pixel(view, picture.points[row]), picture.theme, painter.fontMetrics()
-    lines = [shortened(picture.labels[row], LONGEST_HOVER), *filter(None, [remark])]
-    chip = QRectF(0, 0, max(map(metrics.horizontalAdvance, lines)) + 16, metrics.lineSpacing() * len(lines) + 8)
+    lines = [*textwrap.wrap(shortened(text, LONGEST_HOVER), HOVER_LINE), *filter(None, [remark])]
+    photo = picture.photos(row) if picture.photos else QImage()
+    above = 0 if photo.isNull() else HOVER_PHOTO + 4
+    width = max(*map(metrics.horizontalAdvance, lines), above) + 16
+    chip = QRectF(0, 0, width, metrics.lineSpacing() * len(lines) + 8 + above)
     chip.moveLeft(max(2, min(anchor.x() - chip.width() / 2, view.width - chip.width() - 2)))
     chip.moveTop(anchor.y() - chip.height() - 9 if anchor.y() > chip.height() + 12 else anchor.y() + 10)
     painter.setPen(QPen(QColor(theme.text), 2))
@@ -73,4 +78,6 @@ def draw_hover(painter: QPainter, picture: Picture, view: Viewport, row: int, re
     painter.setBrush(QColor(theme.text))
     painter.drawRoundedRect(chip, 5, 5)
     painter.setPen(QColor(theme.canvas))
-    painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))
+    if above:
+        draw_photo(painter, QRectF(chip.x() + 8, chip.y() + 8, width - 16, HOVER_PHOTO - 4), photo, fill=False)
+    painter.drawText(chip.adjusted(0, above, 0, 0), Qt.AlignmentFlag.AlignCenter, "\n".join(lines))

@@ -14,6 +14,7 @@ from explorer.drawing.inks import DIM
 from explorer.gui.map.marks import Marks, marks_of
 from explorer.gui.map.palette import channels, palette
 from explorer.gui.theme import Theme
+from explorer.gui.thumbnails import Photos
 from explorer.labels import Labels
 from explorer.projection.landing import landing
 from explorer.search.finding import Finding
@@ -61,6 +62,9 @@ class Picture:
     shows_labels: bool
     colours_regions: bool
     theme: Theme
+    # By row, as `inks` describes.
+    looks: Array
+    photos: Photos | None
 
 
 def pose_of(chart: Chart, turn: tuple[float, float]) -> Pose:
@@ -99,6 +103,7 @@ def picture_of(
     dots: tuple[Cloud, Array | None],
     finding: Finding | None,
     theme: Theme,
+    photos: Photos | None,
 ) -> Picture:
     (cloud, lit), hidden = dots, paint.style.hidden_layers
     marks = marks_of(finding, pose.points, _landing(finding, chart, pose), theme)
@@ -114,6 +119,8 @@ def picture_of(
         "labels" not in hidden and not pose.is_gliding,
         paint.style.colour == REGIONS,
         theme,
+        paint.looks,
+        photos,
     )
 
 

@@ -109,7 +109,7 @@ class Stage(QObject):
             if self._dots is None or any(old is not new for old, new in zip(self._dots[0], inputs, strict=True)):
                 self._dots = inputs, cloud_of(*inputs)
             parts = self._chart, self.pose, opened.paint, self._dots[1], self._state.focus
-            self.picture = picture_of(opened.space.labels, *parts, theme)
+            self.picture = picture_of(opened.space.labels, *parts, theme, self._state.thumbnails.of(opened.space))
         self.picture_changed.emit()
 
     def _fail(self, error: Exception) -> None:

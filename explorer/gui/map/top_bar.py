@@ -25,7 +25,13 @@ from explorer.gui.widgets import (
 from explorer.gui.workspace import Workspace
 from explorer.model import VIEWS
 from explorer.projection.settings import CLASSIC_MEANING, METRICS, UmapSettings
+from explorer.study import PHOTOS, TEXTS
 
+PROMPTS = {
+    None: "Search for a word, or type king - man + woman   (Ctrl+K)",
+    TEXTS: "Type a sentence to search by meaning   (Ctrl+K)",
+    PHOTOS: "Drop a photo to find its like, or search by name   (Ctrl+K)",
+}
 VECTORS_TIP = "Training gives each word two vectors: in W for when it predicts, and in C for when it is predicted."
 PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the directions in which the vectors vary most."
 
@@ -80,7 +86,7 @@ class TopBar(QFrame):
         super().__init__()
         self.setObjectName("topBar")
         self._workspace, self._state = workspace, workspace.state
-        self.search = LabelEdit(questions, "Search for a word, or type king - man + woman   (Ctrl+K)", expression=True)
+        self.search = LabelEdit(questions, PROMPTS[None], expression=True)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.submitted.connect(lambda: questions.ask(self.search.text()))
 
@@ -135,6 +141,8 @@ class TopBar(QFrame):
         if names != [self.spaces.itemText(index) for index in range(self.spaces.count())]:
             self.spaces.clear()
             self.spaces.addItems(names)
+        embedder = opened.space.study.embedder if opened else None
+        self.search.setPlaceholderText(PROMPTS.get(embedder.kind if embedder else None, PROMPTS[TEXTS]))
         model = opened.space.study.model if opened else None
         self.vectors.setVisible(model is not None and model.loss != "hierarchical")
         with QSignalBlocker(self.vectors):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from explorer.arrays import Array, Floats, evenly_spaced
+from explorer.charting.paint import full_text
 from explorer.drawing.viewport import CLOSEST_OVERVIEW
 from explorer.gui.map.camera import Camera
 from explorer.gui.map.lasso import Lasso
@@ -53,6 +54,7 @@ class MapView(pg.GraphicsView):
         self.stage.glide_started.connect(lambda: self._reveal() if self._state.focus else self.show_everything())
         self._state.focus_changed.connect(lambda reveal: self._reveal() if reveal else None)
         self._state.rows_wanted.connect(self.show_rows)
+        self._state.thumbnails.arrived.connect(self._redraw)
         self._state.hover_changed.connect(self._redraw)
         self._state.theme_changed.connect(lambda: self.setBackground(self._state.theme.canvas))
         self.camera.sigRangeChanged.connect(self._remember_camera)
@@ -91,7 +93,7 @@ class MapView(pg.GraphicsView):
         view = self.camera.viewport
         self._painter.paint(painter, picture, view, [QRectF(card.geometry()) for card in cards if card.isVisible()])
         if (row := self._state.hovered) is not None and (opened := self._state.current) and opened.paint:
-            draw_hover(painter, picture, view, row, opened.paint.remark(row))
+            draw_hover(painter, picture, view, row, full_text(opened.space, row), opened.paint.remark(row))
 
     def row_at(self, position: QPointF) -> int | None:
         """What a click would choose: a marked dot, else a label, else the nearest point."""

@@ -1,7 +1,9 @@
 """A ranked list of rows with a bar for each score."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.errors import shortened
@@ -9,6 +11,7 @@ from explorer.formats.spreadsheet import as_table
 from explorer.gui.questions import Questions
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
+from explorer.gui.thumbnails import Photos, draw_photo
 from explorer.gui.widgets import plain_tooltip
 from explorer.search.finding import Finding
 from explorer.search.neighbours import Neighbour
@@ -16,6 +19,9 @@ from explorer.search.neighbours import Neighbour
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LONGEST_SHOWN = 200
+# Where labels are longer than this on average, each gets two lines.
+LONG_LABEL = 20
+PHOTO_SIDE = 52
 
 
 def score_text(score: float) -> str:
@@ -33,7 +39,11 @@ class ResultList(QListWidget):
         self.results: list[Neighbour] = []
         self.bars: list[float] = []
         self.inputs: list[int] = []
+        self.photos: Photos | None = None
+        self.is_tall = False
         self._questions = questions
+        self._state.thumbnails.arrived.connect(self.viewport().update)
+        self.setMinimumHeight(50)
         self.setItemDelegate(_ResultPainter(self, questions.state))
         self.setMouseTracking(True)
         self.setUniformItemSizes(True)
@@ -44,9 +54,16 @@ class ResultList(QListWidget):
         self.currentRowChanged.connect(self._point_at)
 
     def show_finding(self, finding: Finding | None) -> None:
+        if finding:
+            self.show_rows(finding.results, finding.bars, finding.query.rows)
+        else:
+            self.show_rows([], [])
+
+    def show_rows(self, results: Sequence[Neighbour], bars: list[float], inputs: Sequence[int] = ()) -> None:
         self.clear()
-        self.results, self.bars = (list(finding.results), finding.bars) if finding else ([], [])
-        self.inputs = finding.query.rows if finding else []
+        self.results, self.bars, self.inputs = list(results), bars, list(inputs)
+        self.photos = self._state.thumbnails.of(self._state.current.space) if self._state.current else None
+        self.is_tall = bool(self.photos) or sum(len(found.label) for found in results) > LONG_LABEL * len(results)
         for position, found in enumerate(self.results):
             self.addItem(shortened(found.label, LONGEST_SHOWN))
             if len(found.label) > 16:
@@ -77,7 +94,8 @@ class _ResultPainter(QStyledItemDelegate):
         self._list, self._state = results, state
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(100, self._list.fontMetrics().height() + 9)
+        lines = self._list.fontMetrics().height() * (1 + self._list.is_tall)
+        return QSize(100, max(lines + 9, PHOTO_SIDE + 6 if self._list.photos else 0))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -95,6 +113,11 @@ class _ResultPainter(QStyledItemDelegate):
         rank_width, score_width = metrics.horizontalAdvance("000"), metrics.horizontalAdvance("-00.000") + 6
         track = QRectF(0, area.center().y() - 3, area.width() * 0.26, 6)
         track.moveRight(area.right() - score_width)
+        score = area.adjusted(0, 0, -6, 0)
+        if self._list.is_tall:
+            rank_width = metrics.horizontalAdvance("00") + 2 if len(self._list.results) < 100 else rank_width
+            track = QRectF(area.right() - 44, area.center().y() + 5, 38, 6)
+            score.translate(0, -7)
         painter.setBrush(with_alpha(theme.faint, 0.25))
         painter.drawRoundedRect(track, 3, 3)
         painter.setBrush(QColor(theme.warning if is_input else theme.accent))
@@ -102,9 +125,24 @@ class _ResultPainter(QStyledItemDelegate):
 
         painter.setPen(QColor(theme.muted))
         painter.drawText(QRectF(area.x(), area.y(), rank_width, area.height()), RIGHT, str(position + 1))
-        painter.drawText(area.adjusted(0, 0, -6, 0), RIGHT, score_text(found.score))
+        painter.drawText(score, RIGHT, score_text(found.score))
         words = area.adjusted(rank_width + 10, 0, track.left() - area.right() - 6, 0)
         text = index.data() + ("  (input)" if is_input else "")
         painter.setPen(QColor(theme.text))
-        painter.drawText(words, LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(words.width())))
+        if self._list.photos:
+            draw_photo(painter, QRectF(words.x(), words.y() + 3, PHOTO_SIDE, PHOTO_SIDE), self._list.photos(found.row))
+            words.setLeft(words.x() + PHOTO_SIDE + 8)
+            text = "\n".join(reversed(text.rsplit("/", 1)))
+        elif self._list.is_tall:
+            text = _in_two_lines(text, metrics, int(words.width()))
+        lines = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(words.width())) for line in text.split("\n"))
+        painter.drawText(words, LEFT, "\n".join(lines))
         painter.restore()
+
+
+def _in_two_lines(text: str, metrics: QFontMetrics, width: int) -> str:
+    first = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    if first == text:
+        return text
+    end = first.rfind(" ") if " " in first else len(first) - 1
+    return f"{text[:end]}\n{text[end:].lstrip()}"

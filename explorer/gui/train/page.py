@@ -42,8 +42,13 @@ class TrainPage(QWidget):
         self.pause = button("Pause", lambda: self._steer(paused=not self._steering.paused), "Hold the run, or go on")
         self.stop = button("Stop and keep", lambda: self._steer(finish=True), "End here, and open the vectors so far")
         self.cancel = button("Cancel", self._runner.cancel, "Stop training and discard the vectors")
+        self.to_embed = button(
+            "Embed its lines instead", self._embed, "One point for each line, from a pretrained model", "link"
+        )
         scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(framed(column(ElidedLabel("Train word vectors", size=1.5), self.form, STRETCH, margin=14)))
+        scroller.setWidget(
+            framed(column(ElidedLabel("Train word vectors", size=1.5), self.form, self.to_embed, STRETCH, margin=14))
+        )
         buttons = row(self.start, self.pause, self.stop, self.cancel, margin=14, spacing=6)
         controls = framed(column(scroller, buttons, spacing=0, grow=scroller))
         controls.setFixedWidth(340)
@@ -68,21 +73,25 @@ class TrainPage(QWidget):
         self.opening.hide()
         self._refresh()
 
+    def _embed(self) -> None:
+        if self.form.source.path:
+            self._workspace.offer_embedding(self.form.source.path)
+
     def _take_corpus(self, path: Path) -> None:
-        self.form.set_corpus(path)
+        self.form.source.set_path(path)
         self.start.setFocus()
 
     def _look_at_text(self) -> None:
         self._survey, self._is_survey_due = None, self._workspace.is_training
-        if self.form.corpus and not self._is_survey_due:
+        if self.form.source.path and not self._is_survey_due:
             self.banner.tell(None)
             self.opening.hide()
             self._show_figures()
-            self._workspace.survey(self.form.corpus, self.form.reading, self._show_survey, self._fail)
+            self._workspace.survey(self.form.source.path, self.form.reading, self._show_survey, self._fail)
 
     def _show_survey(self, survey: Survey) -> None:
         self._survey = survey
-        self.form.show_choices(survey.choices)
+        self.form.source.show_choices(survey.choices)
         words = "  ".join(shortened(word, 40) for word in survey.opening)
         self.opening.setText(f"Read as:  {words}")
         self.opening.setToolTip(plain_tooltip(words))
@@ -106,13 +115,13 @@ class TrainPage(QWidget):
         self.form.fields.show_automatic(expected.settings)
 
     def _train(self) -> None:
-        assert self.form.corpus
+        assert self.form.source.path
         self._steering = Steering(self.live.probe_words)
         self.banner.tell(None)
         self._state.noticed.emit(None)
         self.live.clear()
         self.setFocus()
-        self._workspace.train(self.form.corpus, self.form.settings | self.form.reading, self._steering, self._fail)
+        self._workspace.train(self.form.source.path, self.form.settings | self.form.reading, self._steering, self._fail)
 
     def _steer(self, **changes: Any) -> None:
         self._steering = self._steering._replace(**changes)
@@ -135,7 +144,7 @@ class TrainPage(QWidget):
             self.status.setText(status.text)
             if status.partial:
                 self._show_report(status.partial)
-        elif self.form.corpus:
+        elif self.form.source.path:
             self.status.setText("Stopped.")
         self._was_training, has_ended = is_training, self._was_training and not is_training
         if has_ended and self._is_survey_due:
@@ -143,7 +152,8 @@ class TrainPage(QWidget):
 
     def _show_buttons(self) -> None:
         is_training = self._workspace.is_training
-        self.start.setEnabled(self.form.corpus is not None)
+        self.start.setEnabled(self.form.source.path is not None)
+        self.to_embed.setVisible(self.form.source.path is not None and not is_training)
         self.start.setVisible(not is_training)
         self.form.setEnabled(not is_training)
         for each in (self.pause, self.stop, self.cancel):

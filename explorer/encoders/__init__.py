@@ -1,0 +1,1 @@
+"""Texts, words in context, photos and token tables -> Space, by pretrained models."""

@@ -1,0 +1,1 @@
+"""The Embed page: vectors from texts, photos and pretrained models."""
