@@ -8,7 +8,7 @@ from explorer.arrays import Array, Floats
 from explorer.drawing.viewport import map_frame, map_points
 from explorer.progress import Progress, Status, silent
 from explorer.projection.linear import Axes, word_axes
-from explorer.projection.nonlinear import cached_umap
+from explorer.projection.nonlinear import JUDGED, cached_umap
 from explorer.projection.pca import pca, principal_axes
 from explorer.projection.settings import UmapSettings
 from explorer.space import Space
@@ -37,6 +37,10 @@ class Chart:
     @property
     def is_solid(self) -> bool:
         return self.points.shape[1] == 3
+
+    def is_worth_judging(self, space: Space) -> bool:
+        """Not if it is exact, or has so few rows that nearly all are each other's neighbours."""
+        return space.dims > self.points.shape[1] and len(space) > 2 * JUDGED
 
     def place(self, vector: Floats) -> Array | None:
         """Exact, and so only for a layout with axes."""

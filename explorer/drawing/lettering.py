@@ -21,6 +21,8 @@ SIDES = np.array([ABOVE, RIGHT, LEFT, BELOW, (0.0, -1.0), (0.0, 0.0), (-1.0, -1.
 CENTRED = len(SIDES) - 1
 # While points move they are not tiled, and only this many are considered.
 MOST_UNTILED = 100_000
+# With so few, every row in view is a candidate.
+FEW_POINTS = 400
 NO_ROW = np.iinfo(np.int32).max
 
 
@@ -29,6 +31,9 @@ def candidates(tiles: Tiles, looks: Array, view: Viewport) -> Array:
 
     The grid is fixed to the map and changes size in steps, so labels hold still during a pan or a small zoom.
     """
+    if len(looks) <= FEW_POINTS:
+        places = view.to_pixels(tiles.points)
+        return np.sort(tiles.rows[(looks & 255 != DIM) & ((places >= 0) & (places < view[3:])).all(axis=1)])
     scale = 2 ** (math.floor(2 * math.log2(view.scale)) / 2)
     across, down = scale / CELL_WIDTH, scale / CELL_HEIGHT
     left, top = math.floor(view.left * across) / across, math.ceil(view.top * down) / down

@@ -25,6 +25,8 @@ class LabelEdit(QLineEdit):
 
     def __init__(self, questions: Questions, placeholder: str, *, expression: bool = False) -> None:
         super().__init__(placeholderText=placeholder, maxLength=LONGEST_TEXT)
+        # A dropped file is for the window.
+        self.setAcceptDrops(False)
         self.setAccessibleName(placeholder)
         self._questions, self._expression = questions, expression
         self._choices = QStringListModel(self)

@@ -59,7 +59,7 @@ class Drawing:
         pose = pose._replace(tiles=tiled(pose.points))
         regions = chart.regions or with_regions(space, chart_of(pose.points) if chart.is_solid else chart).regions
         assert regions
-        if space.dims > chart.points.shape[1]:
+        if chart.is_worth_judging(space):
             chart.kept = fidelity.kept_share(space, chart.points, fidelity.sampled_truth(space, chart.metric))
         if KEPT in self._style.keys:
             chart.kept_by_row = fidelity.kept_by_row(space, chart.points, chart.horizons, chart.metric)

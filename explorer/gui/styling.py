@@ -68,7 +68,7 @@ class Styling(QObject):
             chart.kept = share
             self._state.measured.emit()
 
-        if chart.kept is None and chart is not self._measured and space.dims > chart.points.shape[1]:
+        if chart.kept is None and chart is not self._measured and chart.is_worth_judging(space):
             self._measured = chart
             self.measuring.cancel()
             self.measuring.submit(job, show, self._fail)

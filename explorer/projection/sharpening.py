@@ -51,8 +51,9 @@ def sharpened(layout: Floats, neighbours: Array, overview: Floats, progress: Pro
     count = len(layout)
     # A large layout is dense enough to show its groups. A smaller one needs gaps, and has time for more steps.
     largeness = float(np.clip(np.log10(count / 10_000), 0, 1))
-    radius, steps = 0.44 * count**0.5 + 20, round(400 - 170 * largeness)
-    last_pull = 1.35 - 0.4 * largeness
+    radius, steps = min(0.44 * count**0.5 + 20, 1.3 * count**0.5), round(400 - 170 * largeness)
+    # In a very small one the groups would shrink to dots.
+    last_pull = float(np.interp(np.log10(count), (2.5, 3.5, 4, 5), (0.98, 1.35, 1.35, 0.95)))
     pulls = np.interp(np.linspace(0, 4, steps), range(3), (3.5, last_pull + 0.6, last_pull))
 
     points = _gathered(layout) * _F((0.55 + 0.17 * largeness) * radius)

@@ -1,4 +1,4 @@
-"""Layouts beside their peers. openTSNE and sentence-transformers are used if they are installed."""
+"""Layouts beside their peers. openTSNE is used if it is installed."""
 
 import numpy as np
 import pytest
@@ -61,9 +61,8 @@ def test_words_beside_opentsne(glove):
 
 @needs_real_data
 def test_sentences():
-    model = pytest.importorskip("sentence_transformers").SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    table = csv.read_csv(DATA / "texts" / "banking77.csv", parse_options=csv.ParseOptions(newlines_in_values=True))
-    ours, theirs = compare("banking77", explorer.Space(model.encode(table["text"].to_pylist())))
+
+    ours, theirs = compare("banking77", explorer.embed(DATA / "texts" / "banking77.csv"))
     assert ours >= theirs
 
 

@@ -78,6 +78,9 @@ class EmbedForm(QWidget):
         parts = self.kinds, self.meaning, self._word_title, self.word, self.source
         title = label("Model", "strong")
         self.setLayout(column(*parts, row(title, pick, grow=title), self.model))
+        # A dropped file is for the window, and these would paste its address.
+        for box in (self.sentences, self.sentences.viewport(), self.word, *self.model.findChildren(QLineEdit)):
+            box.setAcceptDrops(False)
         self.kinds.currentIndexChanged.connect(self._follow_kind)
         self._follow_kind()
 

@@ -11,7 +11,9 @@ from explorer.gui.thumbnails import draw_photo
 lazy from explorer.drawing.lettering import CENTRED, candidates, place
 
 # A photo grows with the zoom between these sides, in pixels.
-SMALLEST, LARGEST = 38, 112
+SMALLEST, LARGEST = 42, 104
+# With fewer in view, a photo that has no room on its point may stand beside it.
+FEW_PHOTOS = 60
 
 
 def draw_gallery(
@@ -22,8 +24,10 @@ def draw_gallery(
     marks, theme = picture.marks, picture.theme
     others = [*first, *candidates(picture.cloud.tiles, picture.cloud.looks, view).tolist()] * picture.shows_labels
     rows = list(dict.fromkeys([*marks.colours, *others]))
-    side = round(np.clip(1.6 * view.scale / len(picture.points) ** 0.5, SMALLEST, LARGEST))
-    styles = np.array([(0, 3, CENTRED, 9 if row in marks.colours else 1) for row in rows], float).reshape(-1, 4)
+    side = round(np.clip(1.3 * view.scale / len(picture.points) ** 0.5, SMALLEST, LARGEST))
+    styles = np.array(
+        [(9, 2, CENTRED, 9 if row in marks.colours or len(rows) < FEW_PHOTOS else 1) for row in rows], float
+    ).reshape(-1, 4)
     boxes = np.array([box.getCoords() for box in blocked], float).reshape(-1, 4)
     anchors, sizes = np.ascontiguousarray(view.to_pixels(picture.points[rows])), np.full((len(rows), 2), float(side))
     corners = place(anchors, sizes, styles, boxes, np.empty((0, 4)), view.width, view.height)
