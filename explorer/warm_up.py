@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.analysis.repeats import duplicates
 from explorer.charting.chart import chart_of, with_regions
 from explorer.drawing.loading import load_kernels
 from explorer.formats.subwords import word_vectors
@@ -41,6 +42,7 @@ def warm_up() -> None:
         space = Space(random.standard_normal((rows, dims), np.float32))
         chart = with_regions(space, chart_of(project(space, metric=metric, epochs=20)))
         neighbours_kept(space, chart.points)
+    duplicates(Space(np.ones((2, 2))))
 
 
 if __name__ == "__main__":

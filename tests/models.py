@@ -56,10 +56,12 @@ def write_trap(folder, how):
 
     shutil.copytree(fetch(MINILM), folder)
     (folder / "trap.py").write_text(f"open({str(folder.parent / 'sprung')!r}, 'w').close()\nclass Trap: pass\n")
-    name = "config.json" if how == "config" else "modules.json"
+    name = "modules.json" if how == "module" else "config.json"
     settings = json.loads((folder / name).read_text())
     if how == "config":
         settings |= {"model_type": "trap", "auto_map": {"AutoConfig": "trap.Trap", "AutoModel": "trap.Trap"}}
+    elif how == "kernel":
+        settings["attn_implementation"] = "some/kernel"
     else:
         settings[1]["type"] = "trap.Trap"
     (folder / name).write_text(json.dumps(settings))

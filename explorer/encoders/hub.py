@@ -1,5 +1,6 @@
 """Finds a model on this computer, or fetches it from Hugging Face when that is allowed. Only data files are fetched."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ SMALL_FILE = re.compile(r"(\d+_\w+/)?[^/]+\.(json|txt|model)")
 WEIGHTS = re.compile(r"(\d+_\w+/)?(model(-\d+-of-\d+)?\.safetensors|pytorch_model(-\d+-of-\d+)?\.bin)")
 # The keywords that keep a loader on this computer, and keep a model's own code from running.
 LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+NEEDS_CODE = "This model needs code of its own, which is never run. Choose another."
 
 
 def folder_of(model: str, download: bool, progress: Progress) -> Path:
@@ -56,18 +58,29 @@ def loading(folder: Path, purpose: str) -> Iterator[None]:
     log.set_verbosity_error()
     log.disable_progress_bar()
     try:
+        for path in (*folder.glob("*config.json"), *folder.glob("*/*config.json")):
+            json.loads(path.read_bytes(), object_pairs_hook=_without_kernels)
         yield
     except InputError, MemoryError:
         raise
     except Exception as error:
         if "trust_remote_code" in str(error):
-            raise InputError("This model needs code of its own, which is never run. Choose another.") from None
+            raise InputError(NEEDS_CODE) from None
         cause = shortened(" ".join(str(error).replace(str(folder), "its folder").split()), 160)
         raise InputError(f"This model cannot be used {purpose}. Choose another. ({cause})") from None
     finally:
         log.set_verbosity(verbosity)
         if has_bars:
             log.enable_progress_bar()
+
+
+def _without_kernels(settings: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Even without trust_remote_code, these settings make transformers fetch compiled code and run it."""
+    for name, value in settings:
+        is_kernel = name.endswith(("implementation", "implementation_internal")) and value not in ("eager", "sdpa")
+        if value and (is_kernel or name in ("quantization_config", "kernel_config", "use_kernels")):
+            raise InputError(NEEDS_CODE)
+    return dict(settings)
 
 
 def _has_weights(folder: Path) -> bool:

@@ -140,13 +140,13 @@ def cell_texts(column: pa.ChunkedArray) -> pa.Array:
 
 
 def text_column(sample: pa.Table, reading: Reading, wanted: str | None) -> int:
-    """The position of the column that was asked for, or else of the one with the most words."""
+    """The position of the column that was asked for, or else of the one with the most words in its distinct values."""
     texts = {
         name: cell_texts(column)
         for name, column in zip(sample.column_names, sample.columns, strict=True)
         if cells.is_text(column.type.value_type if cells.is_list(column.type) else column.type)
     }
-    words = {name: pc.sum(pc.count_substring_regex(text, r"\pL{2,}")).as_py() for name, text in texts.items()}
+    words = {name: pc.sum(pc.count_substring_regex(text.unique(), r"\pL{2,}")).as_py() for name, text in texts.items()}
     examples = {name: shortened(text[0].as_py(), 24) for name, text in texts.items() if words[name] or name == wanted}
     if not examples:
         raise _NotTextError("none of its columns holds text.")

@@ -110,7 +110,7 @@ def test_what_is_not_text_is_refused(source):
         explorer.embed(source)
 
 
-@pytest.mark.parametrize("how", ["config", "module"])
+@pytest.mark.parametrize("how", ["config", "module", "kernel"])
 def test_a_models_own_code_is_never_run(tmp_path, how):
     with pytest.raises(explorer.InputError, match="never run"):
         explorer.embed(SENTENCES, write_trap(tmp_path / "model", how))

@@ -147,6 +147,7 @@ def test_duplicates_are_reviewed_and_exported(app, tmp_path):
 
 
 def test_the_windows_process_loads_no_model_library():
-    imports = "import sys, explorer.gui.launch, explorer.gui.embed.page, explorer.gui.panels.duplicates, explorer.embedding_jobs, explorer.gui.panels.scoring"
+    modules = "gui.launch", "gui.embed.page", "gui.panels.duplicates", "gui.panels.scoring", "embedding_jobs"
+    imports = "import sys, " + ", ".join(f"explorer.{module}" for module in modules)
     check = "; assert not {'torch', 'transformers', 'sklearn', 'umap', 'huggingface_hub'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", imports + check], check=True)
