@@ -29,7 +29,8 @@ def app(qtbot):
         window.close()
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert set(psutil.Process().children()) <= earlier
+    # A test that calls umap-learn or a model itself may start Python's resource tracker, which is not the window's.
+    assert all("resource_tracker" in " ".join(each.cmdline()) for each in set(psutil.Process().children()) - earlier)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 
