@@ -1,3 +1,5 @@
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
@@ -56,6 +58,9 @@ def run(arguments: Namespace) -> None:
     with terminal_progress() as progress:
         space = load_vector_file(arguments, progress)
         if is_picture:
+            if sys.platform == "linux":
+                # Qt would abort on a display that is named but gone, as after an ssh session.
+                os.environ["QT_QPA_PLATFORM"] = "offscreen"
             look = arguments.colour, arguments.size, arguments.theme, arguments.width, arguments.height
             drawing = Drawing(space, out, *look)
             chart, name = _chart(space, arguments, settings, progress)
