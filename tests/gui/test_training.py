@@ -113,7 +113,7 @@ def test_a_tables_text_column_is_offered_and_chosen(app, tmp_path):
     (tmp_path / "t.csv").write_text("title,body\n" + "red fox,the cat sat on the mat\n" * 9)
     app.drop(tmp_path / "t.csv")
     app.settle()
-    app.click_button("Train on its text")
+    app.click_button("Train on it instead")
     app.settle()
     page = app.window.pages["train"]
     assert page.figures["Vocabulary"].text() == "5"
