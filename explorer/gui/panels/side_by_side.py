@@ -50,7 +50,8 @@ class SideBySide(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._cards = QGridLayout(horizontalSpacing=6, verticalSpacing=6)
+        self._cards = QGridLayout()
+        self._cards.setSpacing(6)
         for side in range(2):
             self._cards.setColumnStretch(side, 1)
         self.setLayout(column(scrolling(column(self._cards, STRETCH))))
