@@ -4,18 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from explorer.gui.state import Notice
 from explorer.gui.widgets import STRETCH, button, column, empty, icon_button, label, row
-from explorer.jobs.outcomes import JobFailedError
-
-
-def notice_of(error: Exception, **offers: Callable[[], object]) -> Notice:
-    if isinstance(error, JobFailedError) and error.details:
-        offers["Copy details"] = partial(QGuiApplication.clipboard().setText, error.details)
-    return Notice(str(error), problem=True, offers=offers)
 
 
 class Banner(QFrame):

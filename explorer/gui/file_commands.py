@@ -100,7 +100,7 @@ class FileCommands:
 
         def start(path: Path) -> None:
             self._workspace.saving.submit(
-                partial(job, path), lambda result: self._tell_saved(*result), self._workspace.complain, "Exporting"
+                partial(job, path), lambda result: self._tell_saved(*result), self._state.complain, "Exporting"
             )
 
         dialogs.choose_destination(self._window, f"Export: {kind}", f"{_stem(opened)} {kind}", "csv", start)
@@ -122,7 +122,7 @@ class FileCommands:
             done = Notice(f"Saved the map to {visible(path.name)}.")
             job = partial(write_figure, figure, path)
             self._workspace.saving.submit(
-                job, lambda _: self._state.noticed.emit(done), self._workspace.complain, "Drawing"
+                job, lambda _: self._state.noticed.emit(done), self._state.complain, "Drawing"
             )
 
         dialogs.choose_destination(self._window, "Export the map", f"{_stem(opened)} map", "png", start)
@@ -185,7 +185,7 @@ class FileCommands:
             return formats.write(space, path, progress=progress)
 
         space = with_study(opened, self._questions)
-        self._workspace.saving.submit(job, saved, self._workspace.complain, "Saving")
+        self._workspace.saving.submit(job, saved, self._state.complain, "Saving")
 
     def _tell_saved(self, rows: int, path: Path, changes: list[str]) -> None:
         self._state.noticed.emit(Notice(" ".join([f"Saved {counted(rows, 'row')} to {visible(path.name)}.", *changes])))

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject
 
 from explorer.charting.chart import PCA_3D, UMAP, UMAP_3D, WORDS, Chart, pca_chart, umap_chart, word_chart
 from explorer.errors import counted
-from explorer.gui.banner import notice_of
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.runner import Runner
 from explorer.gui.state import Notice, State
@@ -81,7 +80,7 @@ class Layouts(QObject):
             self._state.noticed.emit(None)
             self._state.show_chart(opened)
 
-        self._preparing.submit(job, arrived, lambda error: self._state.noticed.emit(notice_of(error)), "Projecting")
+        self._preparing.submit(job, arrived, self._state.complain, "Projecting")
 
     def _start_umap(self, opened: OpenSpace, name: str, settings: UmapSettings) -> None:
         def arrived(chart: Chart) -> None:
@@ -92,7 +91,7 @@ class Layouts(QObject):
             self._make_what_is_missing()
 
         def failed(error: Exception) -> None:
-            self._state.noticed.emit(notice_of(error, **{"Try again": partial(self.lay_out, opened, settings)}))
+            self._state.complain(error, **{"Try again": partial(self.lay_out, opened, settings)})
 
         self._under_way = opened, name
         self._projecting.cancel()

@@ -5,10 +5,8 @@ from functools import partial
 from typing import Any
 
 from explorer.errors import DownloadNeededError, quoted
-from explorer.gui.banner import notice_of
 from explorer.gui.runner import Runner
-from explorer.gui.state import Notice
-from explorer.jobs.late import late
+from explorer.gui.state import Notice, notice_of
 
 Tell = Callable[[Notice | None], object]
 
@@ -26,8 +24,3 @@ def run_with_model(
             tell(notice_of(error))
 
     runner.submit(partial(job, download=download), done, failed, title)
-
-
-def job_named(name: str, *arguments: Any, **options: Any) -> partial[Any]:
-    """The window's process never imports what the job needs."""
-    return partial(late, name, *arguments, **options)

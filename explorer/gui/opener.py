@@ -235,7 +235,7 @@ class Opener(QObject):
 
     def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:
         self._has_refused = True
-        self.workspace.complain(error, **offers)
+        self.workspace.state.complain(error, **offers)
 
 
 def _is_table(path: Path) -> bool:

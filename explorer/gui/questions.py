@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, Signal
 from explorer.answering import answer, needs_model
 from explorer.arrays import Array
 from explorer.errors import shortened
-from explorer.gui.banner import notice_of
-from explorer.gui.models import job_named, run_with_model
+from explorer.gui.models import run_with_model
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.runner import Runner
-from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, Notice, State
+from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, Notice, State, notice_of
+from explorer.jobs.late import job_named
 from explorer.search.expression import Query, Term, UnknownLabelError, completions
 from explorer.search.finding import Finding, SearchOptions
 from explorer.study import TEXTS

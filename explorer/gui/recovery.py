@@ -100,7 +100,9 @@ class Recovery(QObject):
         self.keeping.submit(job, lambda nothing: None, self._warn)
 
     def _warn(self, error: Exception) -> None:
-        self._workspace.complain(InputError(f"No copy could be kept in case of a crash, so save your work. {error}"))
+        self._workspace.state.complain(
+            InputError(f"No copy could be kept in case of a crash, so save your work. {error}")
+        )
 
     def _drop_needless(self) -> None:
         for opened in [each for each in self._copies if not (each.unsaved and each in self._state.spaces)]:
@@ -118,7 +120,7 @@ class Recovery(QObject):
 
         for copy in self._found:
             job = partial(scene.file_scene, Request(copy.path))
-            self._workspace.loading.submit(job, partial(show, copy), self._workspace.complain, "Recovering")
+            self._workspace.loading.submit(job, partial(show, copy), self._workspace.state.complain, "Recovering")
 
     def _discard(self) -> None:
         while self._found:

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
 from explorer.arrays import Array
 from explorer.charting.style import Style
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.theme import LIGHT, Theme
 from explorer.gui.thumbnails import Thumbnails
+from explorer.jobs.outcomes import JobFailedError
 from explorer.search.finding import Finding
 
 NEIGHBOURS, ANALOGY = "neighbours", "analogy"
@@ -30,6 +33,12 @@ class Notice:
     text: str
     problem: bool = False
     offers: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+
+
+def notice_of(error: Exception, **offers: Callable[[], object]) -> Notice:
+    if isinstance(error, JobFailedError) and error.details:
+        offers["Copy details"] = partial(QGuiApplication.clipboard().setText, error.details)
+    return Notice(str(error), problem=True, offers=offers)
 
 
 class State(QObject):
@@ -74,6 +83,9 @@ class State(QObject):
     @property
     def focus(self) -> Finding | None:
         return self.current.findings.get(self.tool) if self.current else None
+
+    def complain(self, error: Exception, **offers: Callable[[], object]) -> None:
+        self.noticed.emit(notice_of(error, **offers))
 
     def add(self, opened: OpenSpace) -> None:
         for old in [old for old in self.spaces if opened.origin and old.origin == opened.origin and not old.unsaved]:

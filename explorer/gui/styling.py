@@ -10,10 +10,9 @@ from explorer.arrays import Floats
 from explorer.charting.chart import Chart
 from explorer.charting.paint import Paint, Stylist
 from explorer.charting.style import KEPT, SIMILARITY, similarity_key
-from explorer.gui.banner import notice_of
 from explorer.gui.runner import Runner
 from explorer.gui.state import State
-from explorer.jobs.late import late
+from explorer.jobs.late import job_named
 from explorer.progress import Progress
 from explorer.space import Space
 lazy from explorer.projection import fidelity
@@ -47,7 +46,9 @@ class Styling(QObject):
 
         if self._stylist is None or self._stylist.space is not opened.space:
             self._stylist = Stylist(opened.space, opened.scene.groups)
-        self.painting.submit(partial(self._stylist.paint, opened.style, opened.chart, opened.regions), show, self._fail)
+        self.painting.submit(
+            partial(self._stylist.paint, opened.style, opened.chart, opened.regions), show, self._state.complain
+        )
         if KEPT in opened.style.keys:
             self._count(opened.space, opened.chart)
         else:
@@ -71,7 +72,7 @@ class Styling(QObject):
         if chart.kept is None and chart is not self._measured and chart.is_worth_judging(space):
             self._measured = chart
             self.measuring.cancel()
-            self.measuring.submit(job, show, self._fail)
+            self.measuring.submit(job, show, self._state.complain)
 
     def _count(self, space: Space, chart: Chart) -> None:
         def show(shares: Floats) -> None:
@@ -81,8 +82,5 @@ class Styling(QObject):
         if chart.kept_by_row is None and not (chart is self._counted and self._counting.busy):
             self._counted = chart
             self._counting.cancel()
-            job = partial(late, "projection.fidelity.kept_by_row", space, chart.points, chart.horizons, chart.metric)
-            self._counting.submit(job, show, self._fail, "Counting the neighbours kept")
-
-    def _fail(self, error: Exception) -> None:
-        self._state.noticed.emit(notice_of(error))
+            job = job_named("projection.fidelity.kept_by_row", space, chart.points, chart.horizons, chart.metric)
+            self._counting.submit(job, show, self._state.complain, "Counting the neighbours kept")

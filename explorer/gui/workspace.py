@@ -12,16 +12,15 @@ from explorer import scene
 from explorer.charting.chart import PCA, UMAP
 from explorer.charting.style import SIMILARITY
 from explorer.errors import counted, quoted, visible
-from explorer.gui.banner import notice_of
 from explorer.gui.layouts import Layouts
-from explorer.gui.models import job_named, run_with_model
+from explorer.gui.models import run_with_model
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
 from explorer.gui.state import EMBED, SAMPLE, SHOP, TRAIN, Notice, State
 from explorer.gui.styling import Styling
-from explorer.jobs.late import late
+from explorer.jobs.late import job_named
 from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
@@ -117,9 +116,7 @@ class Workspace(QObject):
         """In the trainer's process, which is then ready when training starts."""
         self._run = None
         self.training.cancel()
-        self.training.submit(
-            partial(late, "training.surveying.survey", path, **options), done, failed, "Reading the text"
-        )
+        self.training.submit(job_named("training.surveying.survey", path, **options), done, failed, "Reading the text")
 
     def train(self, path: Path, settings: dict[str, Any], steering: Steering, failed: Failed) -> None:
         def finished(result: Scene) -> None:
@@ -151,7 +148,9 @@ class Workspace(QObject):
                 self.state.switch_to(opened)
                 self.viewed.emit(opened)
 
-        self.preparing.submit(partial(scene.viewed_scene, before.space, vectors), show, self.complain, VIEWS[vectors])
+        self.preparing.submit(
+            partial(scene.viewed_scene, before.space, vectors), show, self.state.complain, VIEWS[vectors]
+        )
 
     def isolate(self) -> None:
         """Opens the selection as a space of its own, which gets a fresh layout."""
@@ -172,7 +171,9 @@ class Workspace(QObject):
                 self.state.noticed.emit(self.layouts.offer(part))
 
         space = whole.space.with_study(replace(whole.space.study, selections=dict(whole.named_selections)))
-        self.preparing.submit(partial(scene.isolated_scene, space, whole.selection), show, self.complain, "Isolating")
+        self.preparing.submit(
+            partial(scene.isolated_scene, space, whole.selection), show, self.state.complain, "Isolating"
+        )
 
     def close_space(self, opened: OpenSpace) -> None:
         self.layouts.forget(opened)
@@ -189,13 +190,10 @@ class Workspace(QObject):
         lines = list(filter(None, [news, *opened.scene.notes, umap.text]))
         self.state.noticed.emit(Notice("\n".join(lines), offers={**umap.offers, **offers}) if lines else None)
 
-    def complain(self, error: Exception, **offers: Callable[[], object]) -> None:
-        self.state.noticed.emit(notice_of(error, **offers))
-
     def _prepare(self, job: Callable[..., Scene], name: str, origin: object = None) -> None:
         def prepared(result: Scene) -> None:
             self.add(opened := OpenSpace(name, result, origin))
             if result.notes or self.layouts.offer(opened):
                 self.tell_about(opened)
 
-        self.preparing.submit(job, prepared, self.complain, name)
+        self.preparing.submit(job, prepared, self.state.complain, name)

@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 from explorer.charting.chart import PCA
 from explorer.charting.style import COLUMN, Style
 from explorer.errors import counted, shortened, visible
-from explorer.gui.banner import Banner, notice_of
+from explorer.gui.banner import Banner
 from explorer.gui.embed.form import EmbedForm
-from explorer.gui.models import job_named, run_with_model
+from explorer.gui.models import run_with_model
 from explorer.gui.open_space import OpenSpace
-from explorer.gui.state import EMBED, MAP, Notice
+from explorer.gui.state import EMBED, MAP, Notice, notice_of
 from explorer.gui.status_bar import show_fraction
 from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, framed, row, scrolling
 from explorer.gui.workspace import Workspace
+from explorer.jobs.late import job_named
 from explorer.scene import Scene
 from explorer.study import CONTEXTS, PHOTOS, TEXTS, TOKENS
 lazy from explorer.embedding_jobs import Preview

@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from explorer.errors import counted, visible
 from explorer.gui import dialogs
-from explorer.gui.banner import notice_of
 from explorer.gui.runner import Runner
 from explorer.gui.widgets import STRETCH, button, column, label, row
 from explorer.gui.workspace import Workspace
-from explorer.jobs.late import late
+from explorer.jobs.late import job_named
 from explorer.jobs.worker import Worker
 from explorer.lessons.sentences import SENTENCES
 
@@ -33,7 +32,7 @@ class Classroom(QObject):
         self.name = ""
         self.typing, self.reading = Runner(self), Runner(self, Worker(workspace.shared_folder))
         self.typing.submit(
-            partial(late, "lessons.loading.first_text"), self._take, self.complain, "Loading the trainer…"
+            job_named("lessons.loading.first_text"), self._take, self.state.complain, "Loading the trainer…"
         )
 
     @property
@@ -48,15 +47,12 @@ class Classroom(QObject):
 
     def use_sentences(self, sentences: str) -> None:
         self.reading.cancel()
-        self.typing.submit(partial(late, "lessons.text.typed_text", sentences), self._take, self.complain, "Reading…")
+        self.typing.submit(job_named("lessons.text.typed_text", sentences), self._take, self.state.complain, "Reading…")
 
     def use_file(self, path: Path) -> None:
         self.reading.cancel()
         take = partial(self._take, name=visible(path.name))
-        self.reading.submit(partial(late, "lessons.text.file_text", path), take, self.complain, "Reading…")
-
-    def complain(self, error: Exception) -> None:
-        self.state.noticed.emit(notice_of(error))
+        self.reading.submit(job_named("lessons.text.file_text", path), take, self.state.complain, "Reading…")
 
     def _take(self, text: Text, name: str = "") -> None:
         if self.is_ready:
@@ -84,7 +80,7 @@ class LessonPage(QWidget):
     ) -> None:
         """Off the window's thread, in place of whatever was asked for before."""
         self._runner.cancel()
-        self._runner.submit(lambda progress: job(), done, failed or self.classroom.complain)
+        self._runner.submit(lambda progress: job(), done, failed or self.classroom.state.complain)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

@@ -40,7 +40,7 @@ class Legend(QFrame):
         self.setLayout(layout)
         for key in (self.categories, self.histogram):
             key.changed.connect(self._filter)
-        for signal in (state.paint_changed, state.selection_changed, state.theme_changed, state.panels_changed):
+        for signal in (state.paint_changed, state.selection_changed, state.theme_changed):
             signal.connect(self._refresh)
         self.hide()
 

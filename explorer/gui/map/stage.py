@@ -6,7 +6,6 @@ from explorer.arrays import Array, Floats
 from explorer.charting.chart import Chart
 from explorer.drawing.cloud import Cloud, Tiles
 from explorer.drawing.viewport import blend
-from explorer.gui.banner import notice_of
 from explorer.gui.map.camera import animation
 from explorer.gui.map.picture import Picture, Pose, cloud_of, picture_of, pose_of
 from explorer.gui.runner import Runner
@@ -37,7 +36,7 @@ class Stage(QObject):
         # numba is imported and its kernels loaded on a thread, and until then the map stays empty.
         self._is_ready = False
         self.kernel_loading, self.tiling = Runner(self), Runner(self)
-        self.kernel_loading.submit(lambda progress: load_kernels(), self._become_ready, self._fail)
+        self.kernel_loading.submit(lambda progress: load_kernels(), self._become_ready, self._state.complain)
         state.current_changed.connect(self._show_space)
         state.layout_changed.connect(self._start_glide)
         for signal in (state.focus_changed, state.paint_changed, state.selection_changed, state.theme_changed):
@@ -68,7 +67,7 @@ class Stage(QObject):
                 self.pose = self.target
                 self._compose()
 
-        self.tiling.submit(lambda progress: tiled(target.points), use, self._fail)
+        self.tiling.submit(lambda progress: tiled(target.points), use, self._state.complain)
 
     def _become_ready(self, nothing: None) -> None:
         self._is_ready = True
@@ -111,6 +110,3 @@ class Stage(QObject):
             parts = self._chart, self.pose, opened.paint, self._dots[1], self._state.focus
             self.picture = picture_of(opened.space.labels, *parts, theme, self._state.thumbnails.of(opened.space))
         self.picture_changed.emit()
-
-    def _fail(self, error: Exception) -> None:
-        self._state.noticed.emit(notice_of(error))

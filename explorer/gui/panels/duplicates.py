@@ -11,8 +11,6 @@ from explorer.analysis import repeats
 from explorer.analysis.duplicates import Links, duplicate_groups
 from explorer.arrays import Array
 from explorer.errors import counted, shortened
-from explorer.gui.banner import notice_of
-from explorer.gui.models import job_named
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.panels.panel import Panel
 from explorer.gui.panels.side_by_side import SideBySide
@@ -20,6 +18,7 @@ from explorer.gui.panels.threshold_chart import ThresholdChart
 from explorer.gui.runner import Runner
 from explorer.gui.state import State
 from explorer.gui.widgets import ElidedLabel, button, column, explained, label, row
+from explorer.jobs.late import job_named
 from explorer.space import Space
 
 STEPS, MOST_LISTED = 1000, 2000
@@ -101,14 +100,14 @@ class DuplicatesPanel(Panel):
 
         if (opened := self._state.current) and (space := opened.space):
             job = job_named("analysis.duplicates.find_links", space)
-            self._finding.submit(job, partial(found, opened), self._fail, "Looking for duplicates")
+            self._finding.submit(job, partial(found, opened), self._state.complain, "Looking for duplicates")
 
     def _slide(self) -> None:
         self._grouping.cancel()
         if (opened := self._state.current) and (links := self._links):
             threshold = opened.review.threshold = self.slider.value() / STEPS
             self._grouping.submit(
-                partial(duplicate_groups, opened.space, links, threshold), self._show_groups, self._fail
+                partial(duplicate_groups, opened.space, links, threshold), self._show_groups, self._state.complain
             )
         self._show_state()
 
@@ -165,6 +164,3 @@ class DuplicatesPanel(Panel):
         self.summary.setText(
             f"{found if self.groups else 'No rows are this alike.'} {repeats.recall_text(links, threshold)}"
         )
-
-    def _fail(self, error: Exception) -> None:
-        self._state.noticed.emit(notice_of(error))

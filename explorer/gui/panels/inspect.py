@@ -5,7 +5,6 @@ import numpy as np
 from explorer.analysis.likeness import similarity_matrix
 from explorer.arrays import Array, Floats
 from explorer.errors import counted, quoted
-from explorer.gui.banner import notice_of
 from explorer.gui.panels.heat_grid import HeatGrid
 from explorer.gui.panels.panel import Panel
 from explorer.gui.questions import Questions
@@ -41,7 +40,7 @@ class InspectPanel(Panel):
             self._comparing.submit(
                 lambda progress: similarity_matrix(opened.space, compared),
                 lambda result: self._show_matrix(len(compared), "listed" if selection is None else "selected", result),
-                lambda error: self._state.noticed.emit(notice_of(error)),
+                self._state.complain,
             )
 
     def _show_strips(self, rows: list[int]) -> None:

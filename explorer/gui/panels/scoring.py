@@ -9,12 +9,13 @@ from explorer.analysis.retrieval import DEPTH, Retrieval
 from explorer.errors import shortened
 from explorer.gui import dialogs
 from explorer.gui.banner import Banner
-from explorer.gui.models import job_named, run_with_model
+from explorer.gui.models import run_with_model
 from explorer.gui.panels.panel import Panel
 from explorer.gui.questions import Questions
 from explorer.gui.runner import Runner
 from explorer.gui.tally import Tally
 from explorer.gui.widgets import ElidedLabel, button, column, explained, framed, label, plain_tooltip
+from explorer.jobs.late import job_named
 
 INVITATION = (
     "Choose a table with a query and a right answer on each line. An answer names rows by their label, or by a value "

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 from explorer.arrays import Array
 from explorer.charting.sheet import Sheet
 from explorer.errors import counted, quoted
-from explorer.gui.banner import notice_of
 from explorer.gui.panels.panel import Panel
 from explorer.gui.panels.table_model import RowsModel
 from explorer.gui.questions import Questions
@@ -87,7 +86,7 @@ class TablePanel(Panel):
     def __init__(self, questions: Questions) -> None:
         state = self._state = questions.state
         super().__init__(state.selection_changed, state.paint_changed)
-        self._questions, self._sorting, self._finding = questions, Runner(self), Runner(self)
+        self._sorting, self._finding = Runner(self), Runner(self)
         self._sheet: Sheet | None = None
         self._sheet_of: tuple[object, ...] = ()
         self._listed: tuple[object, ...] = (None, None, None)
@@ -125,13 +124,13 @@ class TablePanel(Panel):
             self._sheet, self._sheet_of = Sheet(space, sheet_of[1]) if space else None, sheet_of
         selection, passing = opened.selection if opened else None, paint.passing if paint else None
         # While lines are picked here, the list holds still.
-        listed = self._sheet, self._listed[1] if self._state.selector is self else selection, passing
+        is_picking = self._state.selector is self
+        listed = self._sheet, self._listed[1] if is_picking else selection, passing
+        has_stale_picks = not is_picking and self.model.picked.any()
         if space is None:
             self._sorting.cancel()
             self.caption.setText("")
-        elif self.model.picked.any() > (self._state.selector is self) or any(
-            new is not old for new, old in zip(listed, self._listed, strict=True)
-        ):
+        elif has_stale_picks or any(new is not old for new, old in zip(listed, self._listed, strict=True)):
             self._listed = listed
             if isinstance(listed[1], np.ndarray):
                 rows, words = listed[1], " selected"
@@ -160,7 +159,9 @@ class TablePanel(Panel):
         header = self.lines.horizontalHeader()
         at, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._sorting.submit(
-            partial(sheet.in_order, self._rows, min(at, len(sheet.headings) - 1), descending), show, self._fail
+            partial(sheet.in_order, self._rows, min(at, len(sheet.headings) - 1), descending),
+            show,
+            self._state.complain,
         )
 
     def _point_at(self, index: QModelIndex) -> None:
@@ -177,7 +178,7 @@ class TablePanel(Panel):
 
         if self._sheet and (text := self.match.text()):
             self._finding.cancel()
-            self._finding.submit(partial(self._sheet.matching, text), found, self._fail)
+            self._finding.submit(partial(self._sheet.matching, text), found, self._state.complain)
 
     def _copy(self) -> None:
         rows = self.model.rows[self.model.picked] if self.model.picked.any() else self.model.rows
@@ -185,8 +186,5 @@ class TablePanel(Panel):
             self._state.noticed.emit(Notice("That is too much for the clipboard. Select the rows and export them."))
         elif self.model.sheet:
             self._finding.submit(
-                partial(self.model.sheet.copied, rows), QGuiApplication.clipboard().setText, self._fail
+                partial(self.model.sheet.copied, rows), QGuiApplication.clipboard().setText, self._state.complain
             )
-
-    def _fail(self, error: Exception) -> None:
-        self._state.noticed.emit(notice_of(error))

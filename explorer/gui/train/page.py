@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
 
 from explorer.errors import InputError, counted, shortened
-from explorer.gui.banner import Banner, notice_of
-from explorer.gui.state import TRAIN, Notice
+from explorer.gui.banner import Banner
+from explorer.gui.state import TRAIN, Notice, notice_of
 from explorer.gui.status_bar import show_fraction
 from explorer.gui.train.form import TrainingForm
 from explorer.gui.train.live_view import LiveView

@@ -74,7 +74,7 @@ class Page(LessonPage):
 
         self.method.changed.connect(self._begin)
         lesson.changed.connect(self._refresh)
-        lesson.failed.connect(classroom.complain)
+        lesson.failed.connect(classroom.state.complain)
         self.state.theme_changed.connect(self._refresh)
         self.state.spaces_changed.connect(self._list_sources)
         self._list_sources()
