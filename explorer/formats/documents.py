@@ -13,8 +13,7 @@ from explorer.errors import InputError, counted, quoted
 from explorer.formats.prose import SAMPLE_ROWS, cell_texts, passages, table_reader, text_column
 from explorer.formats.reading import Reading
 from explorer.formats.tables.label_column import split_at
-from explorer.formats.tables.names import numbered_names
-from explorer.formats.tables.rows import whole_table
+from explorer.formats.tables.rows import whole_table, with_header_as_row
 from explorer.labels import Labels
 from explorer.streams import open_source
 
@@ -69,9 +68,7 @@ def read_table(path: Path, reading: Reading) -> tuple[pa.Table, bool] | None:
         with reader.open_table(source, reading) as file:
             table = whole_table(file, reading)
         if file.header_is_a_guess and any(map(SENTENCE.match, table.column_names)):
-            names = numbered_names(table.num_columns)
-            first = pa.table([pa.array([name], pa.large_string()) for name in table.column_names], names=names)
-            table = pa.concat_tables([first, table.rename_columns(names)])
+            table = with_header_as_row(table)
             reading.notes.append("The first line reads as a text, so it is taken as a row rather than as headings.")
         return table, file.is_raw
 

@@ -14,7 +14,7 @@ from explorer.formats.reading import Reading, expecting
 from explorer.formats.spreadsheet import as_written
 from explorer.formats.tables import arrow_files, csv_file, json_file
 from explorer.formats.tables.names import OWN_LABEL, numbered_names
-from explorer.formats.tables.rows import whole_table
+from explorer.formats.tables.rows import whole_table, with_header_as_row
 from explorer.impostors import refuse_impostor
 from explorer.labels import Labels
 from explorer.streams import Place, Source, open_source
@@ -87,9 +87,7 @@ def _from_csv(source: Source, rows: int | None, reading: Reading) -> LabelTable:
         table = whole_table(file, reading)
     is_list = table.num_columns == 1
     if file.header_is_a_guess and len(table) + 1 == rows and not _has_label_heading(table.column_names):
-        names = numbered_names(table.num_columns)
-        first = pa.table([pa.array([name], pa.large_string()) for name in table.column_names], names=names)
-        table = pa.concat_tables([first, table.rename_columns(names)])
+        table = with_header_as_row(table)
     return (
         _list_of(as_written(column_text(table.column(0))))
         if is_list and not file.header_is_a_guess

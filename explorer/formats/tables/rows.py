@@ -15,7 +15,7 @@ from explorer.formats.encoding import decoded
 from explorer.formats.reading import Contents, Reading, RowCollector
 from explorer.formats.tables import cells
 from explorer.formats.tables.label_column import SAMPLE_ROWS, label_column, split_at
-from explorer.formats.tables.names import OWN_LABEL, is_own_layout
+from explorer.formats.tables.names import OWN_LABEL, is_own_layout, numbered_names
 from explorer.formats.tables.table_file import Piece, TableFile, flattened, ready, stacked
 from explorer.formats.tables.vector_columns import VectorColumns, vector_columns
 from explorer.threads import map_ahead
@@ -24,6 +24,13 @@ from explorer.threads import map_ahead
 def whole_table(file: TableFile, reading: Reading) -> pa.Table:
     table = stacked(map_ahead(lambda piece: flattened(piece()), file.pieces))
     return decoded(table, reading) if file.is_raw else table
+
+
+def with_header_as_row(table: pa.Table) -> pa.Table:
+    """For a table of text whose first line was wrongly taken for headings."""
+    names = numbered_names(table.num_columns)
+    first = pa.table([pa.array([name], pa.large_string()) for name in table.column_names], names=names)
+    return pa.concat_tables([first, table.rename_columns(names)])
 
 
 def contents_of(file: TableFile, reading: Reading) -> Contents:
