@@ -8,8 +8,8 @@ import numpy as np
 from explorer.analysis.keywords import keyword_matches
 from explorer.analysis.retrieval import Retrieval, answers_in, scored
 from explorer.arrays import Floats
-from explorer.encoders.embedding import embedder_for, query_vectors
-from explorer.errors import InputError, quoted, require_choice, require_number, visible
+from explorer.encoders.embedding import embedder_for, query_vectors, require_dims
+from explorer.errors import InputError, require_choice, require_number, visible
 from explorer.formats.documents import read_table
 from explorer.formats.reading import Reading
 from explorer.progress import Progress, silent
@@ -61,13 +61,8 @@ def model_query(embedder: Embedder, dims: int, asked: str | Path, *, download: b
     (vector,) = query_vectors(
         embedder, [asked] if isinstance(asked, str) else asked, download=download, progress=progress
     )
-    _require_dims(embedder, len(vector), dims)
-    return Query(
-        (),
-        vector=tuple(vector.tolist()),
-        phrase=asked if isinstance(asked, str) else asked.name,
-        is_photo=isinstance(asked, Path),
-    )
+    require_dims(embedder.model, len(vector), dims)
+    return Query((), vector=tuple(vector.tolist()), phrase=asked if isinstance(asked, str) else asked.name)
 
 
 def score_search(
@@ -81,7 +76,7 @@ def score_search(
     answers, values, notes = answers_in(space, found[0])
     if embedder := space.study.embedder:
         vectors = query_vectors(embedder, list(answers), download=download, progress=progress)
-        _require_dims(embedder, vectors.shape[1], space.dims)
+        require_dims(embedder.model, vectors.shape[1], space.dims)
     else:
         vectors = np.array([_phrase_point(space, query) for query in answers])
     return scored(space, answers, values, vectors, k, reading.distinct_notes + notes, progress)
@@ -92,10 +87,3 @@ def _phrase_point(space: Space, text: str) -> Floats:
         return computed_point(space, phrase_query(text, space.labels))
     except InputError:
         return np.full(space.dims, np.nan, np.float32)
-
-
-def _require_dims(embedder: Embedder, given: int, dims: int) -> None:
-    if given != dims:
-        raise InputError(
-            f"{quoted(embedder.model)} gives {given:,} dimensions and this space has {dims:,}. Name its own model."
-        )

@@ -59,9 +59,14 @@ def embedder_for(model: str, dims: int, *, download: bool, progress: Progress = 
     kind = PHOTOS if (folder / "preprocessor_config.json").exists() else TEXTS
     encoder = _encoder(folder, kind, progress)
     embedder = Embedder(hub.recorded_name(model), kind, _prefixes(model, encoder)[0] if kind == TEXTS else "")
-    if kind == TEXTS and (given := encoder.vectors(["a trial"]).shape[1]) != dims:
-        raise InputError(f"{quoted(model)} gives {given:,} dimensions and this space has {dims:,}. Name its own model.")
+    if kind == TEXTS:
+        require_dims(model, encoder.vectors(["a trial"]).shape[1], dims)
     return embedder
+
+
+def require_dims(model: str, given: int, dims: int) -> None:
+    if given != dims:
+        raise InputError(f"{quoted(model)} gives {given:,} dimensions and this space has {dims:,}. Name its own model.")
 
 
 def query_vectors(

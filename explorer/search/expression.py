@@ -55,7 +55,6 @@ class Query:
     vector: tuple[float, ...] = ()
     # The sentence, or the name of the photo, that the terms or the vector stand for.
     phrase: str = ""
-    is_photo: bool = False
 
     @property
     def rows(self) -> list[int]:
