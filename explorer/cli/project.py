@@ -46,9 +46,12 @@ def describe(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     out, is_picture = arguments.out, arguments.out.suffix.lower() in PICTURES
-    (require_destination if is_picture else writer_for if is_project(out) else coordinates.require_coordinates_path)(
-        out
-    )
+    if is_picture:
+        require_destination(out)
+    elif is_project(out):
+        writer_for(out)
+    else:
+        coordinates.require_coordinates_path(out)
     require_other_file(out, user_path(arguments.file))
     if is_project(out) and (arguments.axes or (arguments.method, arguments.dims) != (UMAP, 2)):
         raise InputError("A project keeps the flat UMAP layout. Write any other to .csv, .parquet or .npy.")
