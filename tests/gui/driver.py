@@ -135,6 +135,14 @@ class Driver:
         box.setText(str(path))
         QTest.keyClick(box, Qt.Key.Key_Return)
 
+    def save_and_reopen(self, path):
+        self.press("Ctrl+S")
+        self.answer_file_dialog(path)
+        self.settle()
+        self.press("Ctrl+W")
+        self.drop(path)
+        self.settle()
+
     def pixel_of(self, row):
         return self.view.camera.mapViewToScene(QPointF(*self.view.points[row].tolist())).toPoint()
 

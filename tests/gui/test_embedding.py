@@ -41,12 +41,7 @@ def test_a_dropped_table_is_embedded_searched_saved_and_reopened(sample, tmp_pat
     sample.search("my dinner is bland")
     assert (sample.listed[0], sample.page.neighbours.keywords.results[0].label) == (SENTENCES[2], SENTENCES[0])
     assert sample.view.picture.marks.landing is not None
-    sample.press("Ctrl+S")
-    sample.answer_file_dialog(tmp_path / "t.explorer")
-    sample.settle()
-    sample.press("Ctrl+W")
-    sample.drop(tmp_path / "t.explorer")
-    sample.settle()
+    sample.save_and_reopen(tmp_path / "t.explorer")
     assert sample.page.neighbours.title.text() == "my dinner is bland"
     sample.search("bad weather - again")
     assert sample.listed[0] == SENTENCES[3]

@@ -99,11 +99,6 @@ def test_a_project_keeps_its_style_filters_and_axes(store, tmp_path):
     store.workspace.layouts.set_axes(store.state.current, "w0 - w1", "w2")
     store.settle()
     style, points = store.state.current.style, store.view.points
-    store.press("Ctrl+S")
-    store.answer_file_dialog(tmp_path / "shop.explorer")
-    store.settle()
-    store.press("Ctrl+W")
-    store.drop(tmp_path / "shop.explorer")
-    store.settle()
+    store.save_and_reopen(tmp_path / "shop.explorer")
     assert (store.state.current.style, lit_rows(store)) == (style, [29, *range(290, 300)])
     np.testing.assert_array_equal(store.view.points, points)
