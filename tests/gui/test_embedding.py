@@ -146,3 +146,15 @@ def test_the_windows_process_loads_no_model_library():
     imports = "import sys, " + ", ".join(f"explorer.{module}" for module in modules)
     check = "; assert not {'torch', 'transformers', 'sklearn', 'umap', 'huggingface_hub'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", imports + check], check=True)
+
+
+def test_the_preview_lists_only_what_the_chosen_kind_reads(app, tmp_path):
+    (tmp_path / "t.csv").write_text("\n".join(["title,shelf", *(f"{text},a" for text in SENTENCES)]))
+    app.drop(tmp_path / "t.csv")
+    app.settle()
+    page = app.window.pages["embed"]
+    assert page.lines.count() == len(SENTENCES)
+    app.choose(page.form.kinds, "A model's tokens")
+    assert page.lines.count() == 0
+    app.choose(page.form.kinds, "Texts")
+    assert page.lines.count() == len(SENTENCES)

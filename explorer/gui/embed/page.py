@@ -33,6 +33,7 @@ class EmbedPage(QWidget):
         super().__init__()
         self._workspace, self._state, self._runner = workspace, workspace.state, workspace.embedding
         self._preview: Preview | None = None
+        self._listed: Preview | None = None
         self.form, self.banner = EmbedForm(), Banner()
         self.start = button("Embed", self._embed, "Make the vectors, and open them on the map", "primary")
         self.start.setAutoDefault(True)
@@ -71,14 +72,12 @@ class EmbedPage(QWidget):
         def show(preview: Preview) -> None:
             self._preview = preview
             self.form.source.show_choices(preview.choices)
-            self.lines.addItems(list(map(visible, preview.lines)))
             if preview.are_photos or self.form.kind == PHOTOS:
                 self.form.set_kind(PHOTOS if preview.are_photos else TEXTS)
             self._refresh()
 
         self._preview, source, looking = None, self.form.source, self._workspace.looking
         self.banner.tell(None)
-        self.lines.clear()
         looking.cancel()
         if source.path:
             job = job_named(
@@ -139,7 +138,10 @@ class EmbedPage(QWidget):
         self.bar.setVisible(status is not None)
         self.form.sentences.setVisible(is_typed)
         self.lines.setVisible(not is_typed)
-        self.lines.viewport().setVisible(preview is not None)
+        if preview is not self._listed:
+            self._listed = preview
+            self.lines.clear()
+            self.lines.addItems(list(map(visible, preview.lines)) if preview else [])
         self.to_train.setVisible(kind == TEXTS and preview is not None and not status)
         self._type_instead.setVisible(kind == CONTEXTS and not is_typed and not status)
         self.form.setEnabled(not status)
