@@ -25,6 +25,10 @@ class PlainTextError(NoVectorsError):
     """The file holds running text rather than vectors, so it can be trained on."""
 
 
+class EventLogError(InputError):
+    """The table holds events rather than vectors, so it can be trained on."""
+
+
 class PhotosError(InputError):
     """The folder holds photos rather than vectors, so it can be embedded."""
 

@@ -67,7 +67,8 @@ class _Finder:
 class Labels(Sequence[str]):
     arrow: pa.Array
 
-    def __init__(self, texts: Iterable[object]) -> None:
+    def __init__(self, texts: Iterable[object], names: pa.Array | None = None) -> None:
+        self._names = None if names is None else Labels(names)
         if isinstance(texts, Labels):
             texts = texts.arrow
         if isinstance(texts, str | bytes):
@@ -78,6 +79,15 @@ class Labels(Sequence[str]):
             self.arrow = texts.cast(pa.large_string()).fill_null("")
         else:
             self.arrow = _as_arrow(list(texts))
+
+    @property
+    def names(self) -> Labels:
+        """What people are shown: the labels themselves, unless they are ids that have names."""
+        return self._names or self
+
+    @property
+    def has_names(self) -> bool:
+        return self._names is not None
 
     def __len__(self) -> int:
         return len(self.arrow)
@@ -103,7 +113,7 @@ class Labels(Sequence[str]):
         return f"Labels({self[:5]}{f' and {len(self) - 5:,} more' if len(self) > 5 else ''})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Labels, (self.arrow,)
+        return Labels, (self.arrow, self._names and self._names.arrow)
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         start, stop, _ = slice(start, stop).indices(len(self))
@@ -136,16 +146,33 @@ class Labels(Sequence[str]):
         row = self.find(text)
         return self._caseless.first_row(fold(text)) if row is None else row
 
+    def find_named(self, text: str) -> int | None:
+        """The first row with this label or, failing that, this name."""
+        row = self.find_folded(text)
+        return self._names.find_folded(text) if row is None and self._names else row
+
+    def names_with(self, text: str, most: int) -> list[str]:
+        """The names that hold every word of the text."""
+        if not self._names or not text.strip():
+            return []
+        rows = pa.array(np.arange(len(self)))
+        for word in fold(text).split():
+            rows = rows.filter(pc.match_substring(self._names.folded.take(rows), word))
+        return self._names.take(rows[:most].to_pylist())
+
     def completions(self, prefix: str, most: int = 12) -> list[str]:
         """Labels that start with the prefix. Row order is kept, because word files list frequent words first."""
         rows = pc.indices_nonzero(pc.starts_with(self.folded, fold(prefix)))[:most].to_pylist()
         exact = self.find_folded(prefix)
-        return list(dict.fromkeys(self[row] for row in ([] if exact is None else [exact]) + rows))[:most]
+        found = self.names.take(([] if exact is None else [exact]) + rows)
+        return list(dict.fromkeys(found + self.names_with(prefix, most)))[:most]
 
     def close_spellings(self, text: str, most: int = 5) -> list[str]:
         """Labels within a typing slip or two of the text, nearest first."""
         from rapidfuzz import distance, process
 
+        if self._names and (named := self.names_with(text, most) or self._names.close_spellings(text, most)):
+            return named
         wanted = fold(text)
         slips = 1 if len(wanted) <= 4 else 2 if len(wanted) <= 10 else 3
         lengths = pc.utf8_length(self.folded).to_numpy()

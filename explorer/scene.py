@@ -1,5 +1,6 @@
 """A space with all that the window needs to draw it, and the jobs that make one."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -11,7 +12,7 @@ from explorer.analysis.groups import groups
 from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP, Chart, chart_of, pca_chart, with_regions
 from explorer.drawing.inks import HUES
-from explorer.errors import counted, quoted, visible
+from explorer.errors import EventLogError, counted, quoted, visible
 from explorer.formats import load
 from explorer.formats.join import NUMBERED_NOTE, Rows, joined
 from explorer.formats.loading import read_space
@@ -21,6 +22,7 @@ from explorer.progress import Progress, Status, silent
 from explorer.projection.settings import UmapSettings
 from explorer.space import Space
 from explorer.study import Layout
+lazy from explorer.formats.events.opening import is_log
 
 LARGE_VALUES = 30_000_000
 
@@ -80,7 +82,11 @@ def isolated_scene(space: Space, rows: Array, *, progress: Progress) -> Scene:
     return scene_of(part.with_study(replace(part.study, layouts={})), progress=progress)
 
 
-def file_scene(request: Request, *, may_be_metadata: bool = False, progress: Progress) -> Scene:
+def file_scene(
+    request: Request, *, may_be_metadata: bool = False, may_be_log: bool = False, progress: Progress
+) -> Scene:
+    if may_be_log and is_log(request.path):
+        raise EventLogError(f"{visible(request.path.name)} is an event log. Train on it to make vectors.")
     reading = Reading(request.options, progress, can_ask=True, may_be_metadata=may_be_metadata)
     scene = scene_of(read_space(request.path, request.metadata, reading), progress=progress)
     return replace(scene, has_alternatives=bool(reading.alternatives))
@@ -103,10 +109,9 @@ def joined_scene(scene: Scene, rows: Rows, path: Path, notes: list[str], *, prog
     return replace(scene, space=space, notes=space.notes)
 
 
-def trained_scene(path: Path, *, progress: Progress, **settings: Any) -> Scene:
-    from explorer.training.trainer import train
-
-    return scene_of(train(path, progress=progress, **settings), progress=progress)
+def made_scene(make: Callable[..., Space], *, progress: Progress, **options: Any) -> Scene:
+    """For any job that makes a space."""
+    return scene_of(make(progress=progress, **options), progress=progress)
 
 
 def viewed_scene(space: Space, vectors: str, *, progress: Progress) -> Scene:

@@ -10,13 +10,14 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from explorer.arrays import LONGEST, SHORTEST, Array, Floats, frozen, row_blocks
-from explorer.columns import with_columns
+from explorer.columns import column_text, has_text, with_columns
 from explorer.errors import InputError, counted, quoted
+from explorer.item_names import KIND, names_of
 from explorer.labels import Labels
 from explorer.mapping import MappedFile, file_behind
 from explorer.model import require_view
 from explorer.search.neighbours import Neighbour, Neighbours, search
-from explorer.study import Study
+from explorer.study import ESTIMATED, ITEMS, Study
 from explorer.threads import on_all_cores
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # Fewer values than the first sit in the processor's cache, where a sketch of them saves nothing.
 SKETCHED_VALUES, HUGE_VALUES = 1 << 23, 1 << 28
+MOST_KINDS = 30
 
 
 class Space:
@@ -56,6 +58,9 @@ class Space:
             )
         if self._metadata.num_columns and self._metadata.num_rows != rows:
             raise InputError(f"the metadata has {counted(self._metadata.num_rows, 'row')}, but needs {rows:,}.")
+        if self._given_labels is not None:
+            names = names_of(self._given_labels.arrow, self._metadata, are_ids=self._study.last(ITEMS) is not None)
+            self._given_labels = Labels(self._given_labels, names)
 
     @property
     def vectors(self) -> Array:
@@ -158,9 +163,35 @@ class Space:
         metric: str = "cosine",
         method: str = "3cosadd",
         among: ArrayLike | None = None,
+        kind: str | None = None,
     ) -> Neighbours:
         """The exact k nearest rows to a label, an expression such as `king - man + woman`, or a vector."""
-        return search(self, query, k, metric=metric, method=method, among=among).ranking(exclude_inputs)
+        return search(self, query, k, metric=metric, method=method, among=among, kind=kind).ranking(exclude_inputs)
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """The values of the column "kind", if it has only a few."""
+        values = self._kind_column.dictionary
+        return sorted(filter(None, values.to_pylist())) if len(values) <= MOST_KINDS else []
+
+    def is_of_kind(self, kind: str) -> Array:
+        values = self._kind_column.dictionary.to_pylist()
+        if kind not in values:
+            known = f"Its kinds are {', '.join(map(quoted, self.kinds))}" if self.kinds else "It has no column of kinds"
+            raise InputError(f"No row of this space is of the kind {quoted(str(kind))}. {known}.")
+        return self._kind_column.indices.to_numpy() == values.index(kind)
+
+    @cached_property
+    def is_estimated(self) -> Array:
+        """Whether each row's vector was worked out from other rows, for want of a history."""
+        if ESTIMATED not in (names := self._metadata.column_names):
+            return np.zeros(len(self), bool)
+        return has_text(self._metadata[names.index(ESTIMATED)], "true")
+
+    @cached_property
+    def _kind_column(self) -> pa.DictionaryArray:
+        names = self._metadata.column_names
+        return column_text(self._metadata[names.index(KIND)] if KIND in names else pa.nulls(0)).dictionary_encode()
 
     def take(self, rows: ArrayLike | Sequence[Neighbour]) -> Space:
         """A space of some rows: their numbers, a mask, or a list of neighbours, whose scores become a column."""
@@ -193,7 +224,8 @@ class Space:
 
     def relabelled(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> Space:
         other = self._twin()
-        vars(other).pop("_row_notes", None)
+        for name in ("_row_notes", "kinds", "_kind_column", "is_estimated"):
+            vars(other).pop(name, None)
         other._describe(labels, metadata, notes)
         return other
 

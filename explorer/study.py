@@ -9,8 +9,11 @@ import numpy as np
 from explorer.arrays import Array, Floats
 from explorer.errors import shortened
 from explorer.model import Model
+from explorer.sequences import Sequences
 
 TEXTS, PHOTOS, CONTEXTS, TOKENS = "texts", "photos", "contexts", "tokens"
+# Steps of a provenance that others look for.
+ITEMS, CATALOGUE, HELD_OUT, ESTIMATED = "train items", "catalogue", "held out", "estimated"
 DEFAULT_MODELS = {
     TEXTS: "sentence-transformers/all-MiniLM-L6-v2",
     PHOTOS: "facebook/dinov2-small",
@@ -52,6 +55,8 @@ class Study:
     view: Mapping[str, Any] = field(default_factory=dict)
     # Only a space that was trained here, and has all its rows, has one.
     model: Model | None = None
+    # What a space of items was trained on, as its rows. Some of the rows alone do not have it.
+    log: Sequences | None = None
 
     @property
     def embedder(self) -> Embedder | None:
@@ -60,6 +65,9 @@ class Study:
             if step.get("step") in ("embed", "model") and step.get("model"):
                 return Embedder(**{each.name: str(step[each.name]) for each in fields(Embedder) if each.name in step})
         return None
+
+    def last(self, step: str) -> Mapping[str, Any] | None:
+        return next((each for each in reversed(self.provenance) if each.get("step") == step), None)
 
     def after(self, step: str, /, **facts: Any) -> Study:
         return replace(self, provenance=(*self.provenance, {"step": step, **facts}))

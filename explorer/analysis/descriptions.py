@@ -13,7 +13,7 @@ MOST_WORDS_IN_A_LABEL = 2.5
 
 def descriptions(space: Space) -> pa.Array | pa.ChunkedArray | None:
     """The labels, unless they are numbers or codes and a column has words."""
-    labels = None if space.is_numbered else space.labels.arrow
+    labels = None if space.is_numbered else space.labels.names.arrow
     if labels is not None and _wordiness(_spread(labels)) > 0.4:
         return labels
     columns = [each for each in space.metadata.columns if _is_text(each.type) and _wordiness(_spread(each)) > 0.4]

@@ -56,7 +56,7 @@ class Paint:
 def full_text(space: Space, row: int) -> str:
     """A row's label, or for an occurrence of a word its whole sentence."""
     is_occurrence = any(step.get("step") == CONTEXTS for step in space.study.provenance)
-    return (is_occurrence and row_texts(space.metadata, row, 2).get("sentence")) or space.labels[row]
+    return (is_occurrence and row_texts(space.metadata, row, 2).get("sentence")) or space.labels.names[row]
 
 
 def key_named(space: Space, name: str) -> str:
@@ -95,7 +95,7 @@ class Stylist:
     def paint(self, style: Style, chart: Chart, regions: Regions, *, progress: Progress = silent) -> Paint:
         style = style.without({key for key in style.keys if title_of(self.space, key) is None})
         if self._districts is None or self._districts.regions is not regions:
-            self._districts = Districts(regions, region_names(self.space, regions), _region_inks(regions))
+            self._districts = Districts(regions, region_names(self.space, regions), region_inks(regions))
         found = {key: self._attribute(key, chart, self._districts) for key in style.keys}
         attributes = {key: attribute for key, attribute in found.items() if attribute}
         colour, size = attributes.get(style.colour), attributes.get(style.size)
@@ -161,7 +161,7 @@ def _column(space: Space, key: str) -> pa.ChunkedArray:
     return space.metadata.column(space.metadata.column_names.index(key.removeprefix(COLUMN)))
 
 
-def _region_inks(regions: Regions) -> Array:
+def region_inks(regions: Regions) -> Array:
     """Broad regions that touch differ in hue, and the regions inside one differ in shade."""
     hues: list[int] = []
     shades: list[int] = []

@@ -17,6 +17,8 @@ COMMANDS = {
     "convert": "write a vector file in another format",
     "project": "lay the rows out, and write their coordinates or a picture of the map",
     "train": "learn word vectors from a text",
+    "train-items": "learn item vectors from baskets, playlists or a click log",
+    "recommend": "list the items that suit some liked ones, or a user",
     "embed": "make vectors from texts or photos with a pretrained model",
     "search": "rank the rows by their likeness to a sentence or a photo",
     "duplicates": "list groups of rows that are nearly the same",
@@ -42,11 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser = _Parser(
             prog=PROGRAM,
             description="Opens the window on the files, or on the sample.",
-            epilog="commands:\n" + "\n".join(f"  {command:<12}{summary}" for command, summary in COMMANDS.items()),
+            epilog="commands:\n" + "\n".join(f"  {command:<13}{summary}" for command, summary in COMMANDS.items()),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
     try:
-        command = import_module(f"explorer.cli.{name}")
+        command = import_module(f"explorer.cli.{name.replace('-', '_')}")
         command.describe(parser)
         command.run(parser.parse_args(words))
         sys.stdout.flush()

@@ -14,6 +14,7 @@ def describe(parser: ArgumentParser) -> None:
     parser.add_argument("--keep-inputs", action="store_true", help="let the query's own labels be answers")
     parser.add_argument("--metric", choices=METRICS, default=METRICS[0])
     parser.add_argument("--method", type=str.lower, choices=METHODS, default=METHODS[0])
+    parser.add_argument("--kind", help="list only rows of this kind, such as advert")
     parser.add_argument("-o", "--out", type=user_path, help="also save the results' rows, in any written format")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -24,9 +25,10 @@ def run(arguments: Namespace) -> None:
         require_other_file(arguments.out, user_path(arguments.file))
     with terminal_progress() as progress:
         space = load_vector_file(arguments, progress)
-    answer = search(space, arguments.query, arguments.k, metric=arguments.metric, method=arguments.method, once=True)
+    options = {name: getattr(arguments, name) for name in ("metric", "method", "kind")}
+    answer = search(space, arguments.query, arguments.k, once=True, **options)
     found = answer.ranking(not arguments.keep_inputs)
     if arguments.out:
         found.notes += formats.write(space.take(found), arguments.out)
     print_notes(space.notes + found.notes)
-    print_ranking(found, "distance" if arguments.metric == "euclidean" else "score", arguments.json)
+    print_ranking(space.labels, found, "distance" if arguments.metric == "euclidean" else "score", arguments.json)

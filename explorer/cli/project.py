@@ -25,7 +25,7 @@ PICTURES = (".png", ".svg")
 
 def describe(parser: ArgumentParser) -> None:
     add_vector_file(parser)
-    endings = ", ".join([*coordinates.WRITERS, *PICTURES])
+    endings = ", ".join([*coordinates.SUFFIXES, *PICTURES])
     parser.add_argument("-o", "--out", required=True, type=user_path, help=f"ends in {endings} or .explorer")
     parser.add_argument("--method", choices=METHODS, default=METHODS[0])
     parser.add_argument("--dims", type=int, choices=(2, 3), default=2)

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
     if isinstance(result, Retrieval):
         _print_scores(result, arguments.json)
     else:
-        print_ranking(result, "score", arguments.json)
+        print_ranking(loaded.labels, result, "score", arguments.json)
 
 
 def _print_scores(result: Retrieval, as_json: bool) -> None:

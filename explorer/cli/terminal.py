@@ -3,10 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from explorer.errors import visible
+from explorer.errors import shortened, visible
+from explorer.labels import Labels
 from explorer.progress import Progress, Status
 
 QUIET_SECONDS = 1.0
@@ -18,13 +19,32 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {note}", file=sys.stderr)
 
 
-def print_ranking(found: Iterable[tuple[str, float, int]], heading: str, as_json: bool) -> None:
+def print_table(headings: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
+    """Numbers are set to the right, and texts to the left."""
+    lines = list(lines)
+    cells = [headings, *([_cell(value) for value in line] for line in lines)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    sides = ["<" if isinstance(value, str) else ">" for value in (lines[0] if lines else headings)]
+    for line in cells:
+        print(
+            "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(line, sides, widths, strict=True)).rstrip()
+        )
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value and shortened(value, 80)
+    return "–" if value is None else f"{value:.4f}" if isinstance(value, float) else f"{value:,}"
+
+
+def print_ranking(labels: Labels, found: Iterable[tuple[str, float, int]], heading: str, as_json: bool) -> None:
     if as_json:
         print(json.dumps([{"label": label, "score": score} for label, score, _ in found]))
         return
     print(f"{'#':>4} {heading:>10}  label")
-    for rank, (label, score, _) in enumerate(found, 1):
-        print(f"{rank:>4} {score:>10.4f}  {visible(label)}")
+    for rank, (label, score, row) in enumerate(found, 1):
+        name = f"  {visible(labels.names[row])}" if labels.has_names else ""
+        print(f"{rank:>4} {score:>10.4f}  {visible(label)}{name}")
 
 
 @contextmanager

@@ -127,7 +127,7 @@ def _by_key(rows: Rows, found: LabelTable, reading: Reading) -> _Match | None:
         # A class that both tables happen to have is no key.
         is_shared_key = name in rows.metadata.column_names and (wanted or distinct == len(keys))
         for ours in [labels, *([column_text(rows.metadata[name])] if is_shared_key else [])]:
-            positions = _positions_in(keys, ours)
+            positions = positions_in(keys, ours)
             matched = pc.count_distinct(positions).as_py()
             if matched > most:
                 best, most, repeats = _Match(column, positions), matched, len(keys) - distinct
@@ -143,7 +143,7 @@ def _by_key(rows: Rows, found: LabelTable, reading: Reading) -> _Match | None:
     return best
 
 
-def _positions_in(keys: pa.Array, ours: pa.Array) -> pa.Array:
+def positions_in(keys: pa.Array, ours: pa.Array) -> pa.Array:
     """A key that matches nothing exactly may differ only by stray spaces, or in how its accents are stored."""
     exact = pc.index_in(ours, keys)
     if exact.null_count in (0, len(exact)):

@@ -7,6 +7,7 @@ from explorer.formats.readers import Holds, holds, is_companion
 from explorer.progress import Progress, silent
 from explorer.stems import shared_start
 from explorer.streams import content_suffix
+lazy from explorer.formats.events.opening import is_log
 
 # Formats that may have no labels of their own. Beside any other, a plain text is something to train on.
 UNLABELLED_SUFFIXES = (".npy", ".npz", ".safetensors", ".pt", ".pth", ".tsv", ".csv", ".jsonl", ".bytes")
@@ -14,7 +15,11 @@ PROJECTOR_SUFFIXES = (".tsv", ".bytes")
 
 
 def paired(paths: list[Path], *, progress: Progress = silent) -> list[tuple[Path, list[Path]]]:
-    """A file that belongs with none of the others stands alone."""
+    """A file that belongs with none of the others stands alone. A log pairs with its catalogue."""
+    if logs := [path for path in paths if is_log(path)]:
+        rest = [path for path in paths if path not in logs]
+        catalogues = [path for path in rest if holds(path) in (Holds.TABLE, Holds.NUMBERS)][:1]
+        return [*paired([path for path in rest if path not in catalogues]), *((log, catalogues) for log in logs)]
     names = {path.name for path in paths}
     if projector.CONFIG_NAME in names:
         paths = [path for path in paths if content_suffix(path) not in PROJECTOR_SUFFIXES]

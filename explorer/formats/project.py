@@ -12,12 +12,14 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.arrays import Array, frozen
+from explorer.columns import column_text
 from explorer.errors import InputError
 from explorer.formats import npy, stored_model
 from explorer.formats.atomic import replacing
 from explorer.formats.reading import Contents, Reading, expecting
 from explorer.formats.tables import arrow_files, json_file
 from explorer.progress import Progress
+from explorer.sequences import Sequences
 from explorer.space import Space
 from explorer.streams import open_source
 from explorer.study import Layout, Study
@@ -25,6 +27,7 @@ from explorer.study import Layout, Study
 FORMAT, VERSION = "embedding-explorer-project", 1
 SUFFIX = ".explorer"
 MANIFEST, VECTORS, LABELS, METADATA = "project.json", "vectors.npy", "labels.arrow", "metadata.arrow"
+LOG = "log.arrow"
 # The vectors start on such a boundary, so that they can be mapped. The padding is the field that zipalign uses.
 ALIGNMENT, PADDING_FIELD = 64, 0xD935
 LOCAL_HEADER_BYTES, ZIP64_FIELD_BYTES = 30, 20
@@ -66,7 +69,8 @@ def read(archive: zipfile.ZipFile, reading: Reading) -> Contents:
         model = None
         if (entry := manifest.get("model")) and not contents.is_partial:
             model = stored_model.read(entry, contents.vectors, lambda name: _array(root / name))
-        study = Study(tuple(map(dict, manifest["provenance"])), layouts, selections, dict(manifest["view"]), model)
+        log = _log(root / LOG, manifest["log"], total) if manifest.get("log") else None
+        study = Study(tuple(map(dict, manifest["provenance"])), layouts, selections, dict(manifest["view"]), model, log)
         reading.notes += map(str, manifest["notes"])
     contents.format, contents.study = (
         "explorer-project",
@@ -83,6 +87,15 @@ def _table(place: zipfile.Path, rows: int) -> pa.Table:
     if len(table) != rows:
         raise ValueError
     return table
+
+
+def _log(place: zipfile.Path, entry: Any, rows: int) -> Sequences:
+    table = _table(place, entry["sequences"])
+    lists = table["rows"].cast(pa.large_list(pa.int32())).combine_chunks()
+    items, starts = _rows(lists.values.to_numpy(), rows), lists.offsets.to_numpy()
+    if (starts[0], starts[-1]) != (0, len(items)):
+        raise ValueError
+    return Sequences(items, starts, column_text(table["owner"]), bool(entry["ordered"]))
 
 
 def _array(place: zipfile.Path) -> Array:
@@ -121,6 +134,7 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
         "provenance": list(map(dict, study.provenance)),
         "notes": space.source_notes,
         "model": model,
+        "log": {"sequences": len(study.log), "ordered": study.log.is_ordered} if study.log else None,
     }
     arrays = [np.asarray(layout.points, np.float32) for layout in study.layouts.values()]
     arrays += [np.asarray(rows, np.int64) for rows in study.selections.values()]
@@ -133,6 +147,8 @@ def write(space: Space, path: Path, progress: Progress) -> list[str]:
             _write_table(archive, LABELS, pa.table({"label": space.labels.arrow}))
         if manifest["metadata"]:
             _write_table(archive, METADATA, space.metadata.unify_dictionaries())
+        if study.log:
+            _write_table(archive, LOG, pa.table({"owner": study.log.owners, "rows": study.log.lists}))
         named = dict(zip((entry["file"] for entry in [*layouts, *selections]), arrays, strict=True))
         for name, array in (named | model_arrays).items():
             with _member(archive, name) as stream:

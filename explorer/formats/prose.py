@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +18,11 @@ from explorer.formats.reading import Reading
 from explorer.formats.tables import arrow_files, cells, csv_file, json_file
 from explorer.formats.tables.table_file import flattened
 from explorer.impostors import refuse_impostor
-from explorer.streams import PathLike, Place, Source, as_place, naming, open_source
+from explorer.streams import PathLike, Place, Source, as_place, content_suffix, naming, open_source
 from explorer.texts import is_utf8, unchecked_text
 
 MOST_FILES = 2_000_000
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 MARKUP_SUFFIXES = (".html", ".htm", ".xhtml", ".xml", ".css", ".js", ".svg", ".rtf")
 # What a block may end with, the best first. The last three are the full stops of Chinese, Khmer and Burmese.
 BLOCK_ENDS = (b"\n", b" ", b"\t", b"\r", *(mark.encode() for mark in "。។။"))
@@ -75,11 +77,15 @@ def _in_folder(root: Place, reading: Reading, column: str | None) -> Iterator[Pa
         reading.notes.append(f"Left out {counted(len(left_out), 'file')} without such text: {quoted(left_out[0])}.")
 
 
+def is_table_name(path: Path) -> bool:
+    return content_suffix(path) in (*csv_file.SUFFIXES, *JSON_SUFFIXES, ".parquet", ".arrow", ".feather")
+
+
 def table_reader(source: Source) -> Any:
     """Prose can have commas and brackets, so CSV and JSON must be named as such."""
     if source.suffix in csv_file.SUFFIXES:
         return csv_file
-    if source.suffix in (".json", ".jsonl", ".ndjson"):
+    if source.suffix in JSON_SUFFIXES:
         return json_file
     return arrow_files if arrow_files.recognises(source) else None
 

@@ -38,6 +38,8 @@ def write(space: Space, path: PathLike, *, progress: Progress = silent) -> list[
     changes = writer_for(path)(space, path, progress)
     if space.study.selections and not is_project(path):
         changes.append(f"This format holds no named selections. Save as {project.SUFFIX} to keep them.")
+    if space.study.log and not is_project(path):
+        changes.append(f"This format holds no log. Save as {project.SUFFIX} to keep its users and what follows what.")
     if space.study.embedder and content_suffix(path) not in (project.SUFFIX, ".parquet"):
         changes.append(f"This format does not record the model. Save as {project.SUFFIX} or .parquet to keep it.")
     return changes

@@ -17,6 +17,7 @@ from explorer.gui.state import (
     LEARN,
     MAP,
     NEARBY,
+    RECOMMEND,
     REGION_LIST,
     SCORE,
     TRAIN,
@@ -96,6 +97,7 @@ MENUS: dict[str, list[Entry | str]] = {
         RECENT,
         Entry("sample", "Open the Sa&mple", lambda w: w.files.open_sample()),
         Entry("shop", "Open the S&hop Sample", lambda w: w.files.open_sample(shop=True)),
+        Entry("shop log", "Train on the Shop's Lo&g", lambda w: w.workspace.offer_shop_log()),
         SEPARATOR,
         Entry("save", "&Save", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
         Entry("save as", "Save &As…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",), _has_space),
@@ -165,6 +167,7 @@ MENUS: dict[str, list[Entry | str]] = {
         _panel(FILTER, "&Filter", "Ctrl+6"),
         _panel(INSPECT, "Ins&pect", "Ctrl+7"),
         _panel(DUPLICATES, "D&uplicates", "Ctrl+8"),
+        _panel(RECOMMEND, "Recommen&d", "Ctrl+R"),
         _panel(SCORE, "S&core", "Ctrl+Shift+R")._replace(
             enabled=lambda w: bool(w.state.current and w.state.current.has_model)
         ),
@@ -184,14 +187,14 @@ MENUS: dict[str, list[Entry | str]] = {
         SEPARATOR,
         _theme("system", "&System Theme"),
         _theme("light", "Li&ght Theme"),
-        _theme("dark", "&Dark Theme"),
+        _theme("dark", "Dar&k Theme"),
     ],
     "&Help": [
         Entry("about", "&About", dialogs.about),
     ],
 }
 ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
-PAGES, TOOLS = (MAP, EMBED, TRAIN, LEARN), (NEARBY, REGION_LIST, FILTER, INSPECT, DUPLICATES, SCORE, "table")
+PAGES, TOOLS = (MAP, EMBED, TRAIN, LEARN), (NEARBY, RECOMMEND, REGION_LIST, FILTER, INSPECT, DUPLICATES, SCORE, "table")
 WITH_ICONS = (*PAGES, *TOOLS, "back", "forward", "copy", "lasso", "box", "plus", "minus", "fit")
 
 

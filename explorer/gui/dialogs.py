@@ -26,6 +26,7 @@ SAVE_FORMATS = {
     "Projector tensor with a metadata file (*.tsv)": "tsv",
 }
 FIGURE_FORMATS = {"PNG image (*.png)": "png", "SVG drawing (*.svg)": "svg"}
+TABLE_FORMATS = {title: suffix for title, suffix in SAVE_FORMATS.items() if suffix in ("csv", "parquet")}
 Button = QMessageBox.StandardButton
 
 
@@ -45,8 +46,8 @@ def choose_folder(
     dialog.open()
 
 
-def choose_text(parent: QWidget, chosen: Callable[[Path], object]) -> None:
-    dialog = _file_dialog(parent, "Choose a text", TEXT_FILES, lambda paths: chosen(paths[0]))
+def choose_text(parent: QWidget, chosen: Callable[[Path], object], title: str = "Choose a text") -> None:
+    dialog = _file_dialog(parent, title, TEXT_FILES, lambda paths: chosen(paths[0]))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
@@ -55,8 +56,14 @@ def choose_texts(parent: QWidget, chosen: Callable[[Path], object]) -> None:
     choose_folder(parent, lambda paths: chosen(paths[0]), "Choose a folder of texts")
 
 
-def choose_destination(parent: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], object]) -> None:
-    kinds = FIGURE_FORMATS if suffix in FIGURE_FORMATS.values() else SAVE_FORMATS
+def choose_destination(
+    parent: QWidget,
+    title: str,
+    name: str,
+    suffix: str,
+    chosen: Callable[[Path], object],
+    kinds: dict[str, str] = SAVE_FORMATS,
+) -> None:
     dialog = _file_dialog(parent, title, list(kinds), lambda paths: chosen(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectNameFilter(next(kind for kind in kinds if kinds[kind] == suffix))

@@ -22,6 +22,7 @@ from explorer.gui.questions import Questions
 from explorer.gui.state import MAP, Notice
 from explorer.gui.thumbnails import photos_of
 from explorer.gui.widgets import without_mnemonics
+from explorer.items.verdict import held_out_scores
 from explorer.progress import Progress
 from explorer.space import Space
 lazy from explorer.gui.map.figure import figure_of, write_figure
@@ -91,10 +92,7 @@ class FileCommands:
         space = with_study(opened, self._questions)
 
         def job(path: Path, *, progress: Progress) -> tuple[int, Path, list[str]]:
-            for source in filter(
-                None, (opened.request.path if opened.request else None, opened.source, opened.project)
-            ):
-                require_other_file(path, source)
+            _require_no_input(opened, path)
             made = make(space)
             return len(made), path, formats.write(made, path, progress=progress)
 
@@ -104,6 +102,25 @@ class FileCommands:
             )
 
         dialogs.choose_destination(self._window, f"Export: {kind}", f"{_stem(opened)} {kind}", "csv", start)
+
+    def export_file(self, kind: str, kinds: dict[str, str], write: Callable[..., str]) -> None:
+        """`write` takes a path and `progress`, and says what it wrote."""
+        if (opened := self._state.current) is None:
+            return
+
+        def job(path: Path, *, progress: Progress) -> str:
+            _require_no_input(opened, path)
+            return f"Saved {write(path, progress=progress)} to {visible(path.name)}."
+
+        def start(path: Path) -> None:
+            done = self._state.noticed.emit
+            self._workspace.saving.submit(
+                partial(job, path), lambda text: done(Notice(text)), self._state.complain, "Exporting"
+            )
+
+        dialogs.choose_destination(
+            self._window, f"Export: {kind}", f"{_stem(opened)} {kind}", next(iter(kinds.values())), start, kinds
+        )
 
     def export_figure(self, view: MapView) -> None:
         opened, picture = self._state.current, view.picture
@@ -118,14 +135,11 @@ class FileCommands:
             projection,
         )
 
-        def start(path: Path) -> None:
-            done = Notice(f"Saved the map to {visible(path.name)}.")
-            job = partial(write_figure, figure, path)
-            self._workspace.saving.submit(
-                job, lambda _: self._state.noticed.emit(done), self._state.complain, "Drawing"
-            )
+        def write(path: Path, *, progress: Progress) -> str:
+            write_figure(figure, path, progress=progress)
+            return "the map"
 
-        dialogs.choose_destination(self._window, "Export the map", f"{_stem(opened)} map", "png", start)
+        self.export_file("map", dialogs.FIGURE_FORMATS, write)
 
     def close_space(self, opened: OpenSpace | None = None) -> None:
         if chosen := opened or self._state.current:
@@ -191,9 +205,17 @@ class FileCommands:
         self._state.noticed.emit(Notice(" ".join([f"Saved {counted(rows, 'row')} to {visible(path.name)}.", *changes])))
 
     def _offer_to_save(self, opened: OpenSpace) -> None:
-        text = f"Trained vectors for {counted(len(opened.space), 'word')}. They are not saved yet."
+        text = f"Trained vectors for {counted(len(opened.space), 'item' if opened.is_of_items else 'word')}."
+        if verdict := held_out_scores(opened.space):
+            text += f" {verdict.summary}"
+        text += " They are not saved yet."
         offers = {} if self._state.page == MAP else {"Show on the map": partial(self._state.set_page, MAP)}
         self._workspace.tell_about(opened, text, **offers, **{"Save…": partial(self.save, opened)})
+
+
+def _require_no_input(opened: OpenSpace, path: Path) -> None:
+    for source in filter(None, (opened.request.path if opened.request else None, opened.source, opened.project)):
+        require_other_file(path, source)
 
 
 def _stem(opened: OpenSpace) -> str:

@@ -65,5 +65,5 @@ class Drawing:
             chart.kept_by_row = fidelity.kept_by_row(space, chart.points, chart.horizons, chart.metric)
         paint = Stylist(space).paint(self._style, chart, regions)
         dots = cloud_of(pose, paint, None, self._theme)
-        picture = picture_of(space.labels, chart, pose, paint, dots, None, self._theme, photos_of(space))
+        picture = picture_of(space.labels.names, chart, pose, paint, dots, None, self._theme, photos_of(space))
         write_figure(figure_of(picture, overview(pose.points, *self._shape), chart, paint, projection), self._path)

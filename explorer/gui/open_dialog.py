@@ -6,20 +6,18 @@ from itertools import islice, pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QCheckBox,
     QComboBox,
     QDialog,
     QFormLayout,
     QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
 from explorer.errors import shortened, visible
 from explorer.formats.options import MEANINGS, Choice
 from explorer.formats.request import Preview, Request, preview
+from explorer.gui.preview_table import PreviewTable
 from explorer.gui.widgets import STRETCH, ElidedLabel, button, choice, column, explained, label, row
 from explorer.gui.workspace import Workspace
 
@@ -52,15 +50,7 @@ class OpenDialog(QDialog):
         self.first_rows.setEnabled(False)
         self.limited.toggled.connect(self.first_rows.setEnabled)
         self.limited.setChecked(request.options.first_rows is not None)
-        self.table = QTableWidget()
-        self.table.setAccessibleName("The first rows")
-        self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setTabKeyNavigation(False)
-        self.table.setWordWrap(False)
-        self.table.verticalHeader().hide()
-        self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.table = PreviewTable()
         self.message = label(role="muted", wrap=True)
         self.accept_button = button("Open", self.accept, role="primary")
         self.accept_button.setDefault(True)
@@ -98,14 +88,7 @@ class OpenDialog(QDialog):
             self._form.addRow(label(TITLES[option]), box)
         for before, after in pairwise([*self.boxes.values(), self.limited]):
             self.setTabOrder(before, after)
-        self.table.clear()
-        self.table.setRowCount(len(found.rows))
-        self.table.setColumnCount(len(found.headings))
-        self.table.setHorizontalHeaderLabels(found.headings)
-        for position, cells in enumerate(found.rows):
-            for index, text in enumerate(cells):
-                self.table.setItem(position, index, QTableWidgetItem(text))
-        self.table.resizeColumnsToContents()
+        self.table.show_rows(found.headings, found.rows)
         reason = "This file can be read in more than one way. " if choices else ""
         self._say(found.problem or f"{reason}Its first rows, as they will open:", problem=bool(found.problem))
         self.accept_button.setEnabled(not found.problem)

@@ -12,11 +12,14 @@ from explorer.charting.paint import Paint
 from explorer.charting.style import Style
 from explorer.formats.request import Request
 from explorer.gui.history import History
+from explorer.items.taste import Taste
+from explorer.items.variety import Flows
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.search.expression import Query
 from explorer.search.finding import Finding
 from explorer.space import Space
+from explorer.study import ITEMS
 
 MOST_UNDONE = 50
 FIRST_TURN = (0.5, 0.35)
@@ -57,6 +60,9 @@ class OpenSpace:
     named_selections: dict[str, Array] = field(default_factory=dict)
     review: Review = field(default_factory=Review)
     retrieval: Any = None
+    taste: Taste = field(default_factory=Taste)
+    # Drawn along with the taste.
+    flows: Flows | None = None
     # The space that it was isolated from. They share the steps of Undo: a space and its selection.
     whole: OpenSpace | None = None
     steps: History[tuple[OpenSpace, Array | None]] = field(default_factory=lambda: History(MOST_UNDONE))
@@ -75,6 +81,10 @@ class OpenSpace:
     @property
     def has_model(self) -> bool:
         return self.space.study.embedder is not None
+
+    @property
+    def is_of_items(self) -> bool:
+        return self.space.labels.has_names or self.space.study.last(ITEMS) is not None
 
     @property
     def chart(self) -> Chart:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer import scene
 from explorer.errors import (
+    EventLogError,
     InputError,
     LooseNumbersError,
     NoVectorsError,
@@ -23,13 +24,14 @@ from explorer.formats.join import Rows, rows_of
 from explorer.formats.options import ChoiceError
 from explorer.formats.pairing import paired
 from explorer.formats.photos import is_photo
+from explorer.formats.prose import is_table_name
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
 from explorer.gui.layouts import MOST_ROWS_UNASKED
 from explorer.gui.open_dialog import OpenDialog
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.questions import Questions
-from explorer.gui.state import EMBED, LEARN, MAP, SAMPLE, SHOP, Notice
+from explorer.gui.state import EMBED, LEARN, MAP, SAMPLE, SHOP, TRAIN, Notice
 from explorer.gui.workspace import Workspace
 from explorer.scene import Scene
 from explorer.study import PHOTOS
@@ -40,7 +42,6 @@ SUGGESTED_ROWS = 200_000
 LONGEST_MEAN_LABEL = 2000
 # A table with no more columns of numbers than this may be texts with a price and a rating, not vectors.
 FEW_COLUMNS = 8
-TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".arrow", ".feather", ".json", ".jsonl", ".ndjson"}
 FIRST_ROWS = "Open only the first rows…"
 
 
@@ -56,7 +57,7 @@ class Opener(QObject):
     def open_files(self, paths: list[Path]) -> None:
         def open_each(pairs: list[tuple[Path, list[Path]]]) -> None:
             for path, others in pairs:
-                self.open(Request(path, tuple(others)), onto=self._state.current)
+                self.open(Request(path, tuple(others)), onto=self._state.current, may_be_log=True)
 
         paths = [path.expanduser().absolute() for path in paths]
         if all(is_photo(path) and not path.is_dir() for path in paths) and paths:
@@ -66,7 +67,7 @@ class Opener(QObject):
         else:
             self.workspace.loading.submit(partial(paired, paths), open_each, self._refuse, "Looking at the files")
 
-    def open(self, request: Request, onto: OpenSpace | None = None) -> None:
+    def open(self, request: Request, onto: OpenSpace | None = None, *, may_be_log: bool = False) -> None:
         """If the file turns out to hold no vectors, it is joined to `onto`."""
         self._has_refused = False
         name, size = visible(request.path.name), _size(request.path)
@@ -77,7 +78,8 @@ class Opener(QObject):
             )
         self._state.noticed.emit(notice)
         may_lack_vectors = onto is not None or self._state.page != MAP
-        job = partial(scene.file_scene, request, may_be_metadata=may_lack_vectors and not request.metadata)
+        may_be_metadata = may_lack_vectors and not request.metadata
+        job = partial(scene.file_scene, request, may_be_metadata=may_be_metadata, may_be_log=may_be_log)
         self.workspace.loading.submit(
             job, partial(self._show, request), partial(self._decide, request, onto), f"Opening {name}"
         )
@@ -115,7 +117,7 @@ class Opener(QObject):
         offers: dict[str, Callable[[], object]] = {}
         if result.has_alternatives:
             offers["Change…"] = partial(self.ask, request)
-        if result.space.dims <= FEW_COLUMNS and _is_table(request.path) and not result.space.is_numbered:
+        if result.space.dims <= FEW_COLUMNS and is_table_name(request.path) and not result.space.is_numbered:
             offers["Embed its text instead"] = partial(self.workspace.offer_embedding, request.path)
         if len(result.space) > MOST_ROWS_UNASKED:
             offers[FIRST_ROWS] = partial(self._stop_and_ask, request)
@@ -128,6 +130,8 @@ class Opener(QObject):
         uses = {"Embed its text": embed, "Train on its text": partial(self._offer_text, request.path)}
         if isinstance(error, ChoiceError):
             self.ask(request)
+        elif isinstance(error, EventLogError):
+            self.workspace.offer_log(request.path, next(iter(request.metadata), None))
         elif isinstance(error, PhotosError):
             embed()
         elif isinstance(error, NumberInLabelError):
@@ -151,13 +155,13 @@ class Opener(QObject):
 
             def unfit(error: Exception) -> None:
                 # Nobody has metadata for a sample in mind.
-                if target.origin in (SAMPLE, SHOP) and _is_table(request.path):
+                if target.origin in (SAMPLE, SHOP) and is_table_name(request.path):
                     embed()
                 else:
                     self._refuse(InputError(f"{cause} {error}"), **uses)
 
             self._join(target, request.path, unfit)
-        elif isinstance(error, NoVectorsError) and _is_table(request.path) and not request.metadata:
+        elif isinstance(error, NoVectorsError) and is_table_name(request.path) and not request.metadata:
             embed()
         elif isinstance(error, NoVectorsError):
             self._refuse(error, **uses)
@@ -185,7 +189,7 @@ class Opener(QObject):
                 return
             self._replace_scene(opened, after)
             offers: dict[str, Callable[[], object]] = {"Undo": undo}
-            if _is_table(path):
+            if is_table_name(path):
                 offers["Embed its text instead"] = partial(undo, partial(self.workspace.offer_embedding, path))
             if as_vectors:
                 offers["Open as vectors instead"] = partial(undo, as_vectors)
@@ -217,6 +221,8 @@ class Opener(QObject):
             self.workspace.lesson_text_offered.emit(path)
         elif self._state.page == EMBED:
             self.workspace.offer_embedding(path)
+        elif self._state.page == TRAIN:
+            self.workspace.file_offered.emit(path)
         else:
             self.workspace.offer_training(path)
 
@@ -236,10 +242,6 @@ class Opener(QObject):
     def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:
         self._has_refused = True
         self.workspace.state.complain(error, **offers)
-
-
-def _is_table(path: Path) -> bool:
-    return not TABLE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
 
 
 def _size(path: Path) -> int:

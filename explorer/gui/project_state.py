@@ -8,6 +8,8 @@ from explorer.charting.chart import PCA, PROJECTIONS, UMAP
 from explorer.charting.style import style_of_view
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.questions import Questions
+from explorer.gui.state import TASTE
+from explorer.items.taste import Taste
 from explorer.projection.settings import UmapSettings
 from explorer.search.expression import Query, Term
 from explorer.search.finding import SearchOptions
@@ -23,7 +25,7 @@ def with_study(opened: OpenSpace, questions: Questions) -> Space:
     layouts = dict(study.layouts)
     if (umap := opened.charts.get(UMAP)) and umap.settings:
         layouts[UMAP] = Layout(umap.points, asdict(umap.settings))
-    focus = opened.findings.get(state.tool)
+    focus = None if state.tool == TASTE else opened.findings.get(state.tool)
     view = {
         "layout": opened.wanted,
         "axes": opened.word_axes,
@@ -33,6 +35,7 @@ def with_study(opened: OpenSpace, questions: Questions) -> Space:
         "query": [[term.row, term.weight] for term in focus.query.terms] if focus else None,
         "vector": focus.query.vector if focus else (),
         "phrase": focus.query.phrase if focus else "",
+        "taste": asdict(opened.taste),
         "search": asdict(questions.options),
     }
     return opened.space.with_study(replace(study, layouts=layouts, selections=dict(opened.named_selections), view=view))
@@ -47,6 +50,9 @@ def restore(opened: OpenSpace) -> None:
     opened.projection = next(name for name in (opened.wanted, UMAP, PCA) if name in opened.charts)
     with suppress(*UNUSABLE):
         opened.style = style_of_view(study.view)
+    with suppress(*UNUSABLE):
+        rows = range(len(opened.space))
+        opened.taste = Taste(*(tuple(map(rows.index, study.view["taste"][side])) for side in ("liked", "disliked")))
     with suppress(*UNUSABLE):
         across, up = map(str, study.view["axes"])
         opened.word_axes = across, up

@@ -14,7 +14,7 @@ from explorer.errors import shortened
 from explorer.gui.models import run_with_model
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.runner import Runner
-from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, Notice, State, notice_of
+from explorer.gui.state import ANALOGY, INSPECT, NEARBY, NEIGHBOURS, RECOMMEND, TASTE, Notice, State, notice_of
 from explorer.jobs.late import job_named
 from explorer.search.expression import Query, Term, UnknownLabelError, completions
 from explorer.search.finding import Finding, SearchOptions
@@ -55,7 +55,7 @@ class Questions(QObject):
             query, last = finding.query, opened.history.current
             if remember and (last is None or replace(last, notes=()) != replace(query, notes=())):
                 opened.history.visit(query)
-            if remember and self.state.panel != INSPECT:
+            if remember and self.state.panel not in (INSPECT, RECOMMEND):
                 self.state.set_panel(NEARBY)
             tell(None)
             self.state.set_finding(ANALOGY if query.is_expression else NEIGHBOURS, finding, reveal=reveal)
@@ -98,14 +98,14 @@ class Questions(QObject):
             job = job_named("searching.model_query", embedder, opened.space.dims, "a trial", download=False)
             self.encoding.submit(job, lambda query: None, lambda error: None, "Loading the model")
 
-    def ask_about_row(self, row: int, *, reveal: bool = True) -> None:
-        self.ask(Query((Term(row),)), reveal=reveal)
+    def ask_about_row(self, row: int, *, reveal: bool = True, complain: Complain | None = None) -> None:
+        self.ask(Query((Term(row),)), reveal=reveal, complain=complain)
 
     def change_options(self, complain: Complain | None = None, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
         if self.searching.busy and self._repeat:
             self._repeat()
-        elif self.state.focus:
+        elif self.state.focus and self.state.tool != TASTE:
             self.ask(self.state.focus.query, reveal=False, remember=False, complain=complain)
 
     def restore_options(self, options: SearchOptions) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from explorer.gui.widgets import explained, label
@@ -55,13 +56,18 @@ class SettingsForm(QFormLayout):
         name.setMinimumHeight(name.fontMetrics().height() + 14)
         self.insertRow(row, name, field)
 
+    def connect_changes(self, signal: SignalInstance) -> None:
+        for box in self.boxes.values():
+            box.setKeyboardTracking(False)
+            box.valueChanged.connect(signal)
+
     def values(self) -> dict[str, Any]:
         return {name: box.chosen() for name, box in self.boxes.items()}
 
     def show_automatic(self, settings: object) -> None:
         """Says in each box that is left on Automatic what that comes to."""
         for name, box in self.boxes.items():
-            if box.specialValueText() and box.value() == box.minimum():
+            if hasattr(settings, name) and box.specialValueText() and box.value() == box.minimum():
                 text = f"Automatic: {box.textFromValue(float(getattr(settings, name)))}"
                 if text != box.specialValueText():
                     box.setSpecialValueText(text)

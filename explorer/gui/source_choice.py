@@ -21,6 +21,7 @@ class SourceChoice(QWidget):
     changed = Signal()
 
     def __init__(self, invitation: str, folder_tip: str) -> None:
+        """Without a tip, no folder can be chosen."""
         super().__init__()
         self.path: Path | None = None
         self.chosen: dict[str, str] = {}
@@ -39,6 +40,7 @@ class SourceChoice(QWidget):
         self.setLayout(
             column(framed(row(self.name, file, folder, margin=8, spacing=4, grow=self.name), "card"), self._fields)
         )
+        folder.setVisible(bool(folder_tip))
         self.show_choices({})
 
     def set_path(self, path: Path | None) -> None:

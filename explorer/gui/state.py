@@ -17,10 +17,10 @@ from explorer.gui.thumbnails import Thumbnails
 from explorer.jobs.outcomes import JobFailedError
 from explorer.search.finding import Finding
 
-NEIGHBOURS, ANALOGY = "neighbours", "analogy"
+NEIGHBOURS, ANALOGY, TASTE = "neighbours", "analogy", "taste"
 NEARBY, REGION_LIST, FILTER, INSPECT = "nearby", "regions", "filter", "inspect"
 REPLACE, ADD, REMOVE, NARROW = "replace", "add", "remove", "narrow"
-DUPLICATES, SCORE = "duplicates", "score"
+DUPLICATES, SCORE, RECOMMEND = "duplicates", "score", "recommend"
 MAP, EMBED, TRAIN, LEARN = "map", "embed", "train", "learn"
 FIRST_LESSON, STEP_LESSON = "one_hot", "step.page"
 SAMPLE, SHOP = "Wikipedia sample", "Shop sample (generated)"
@@ -96,6 +96,11 @@ class State(QObject):
     def remove(self, opened: OpenSpace) -> None:
         self._forget(opened)
         self.switch_to(opened.whole or (self.spaces[-1] if self.spaces else None))
+
+    def replace(self, old: OpenSpace, new: OpenSpace) -> None:
+        self.spaces.insert(self.spaces.index(old), new)
+        self._forget(old)
+        self.switch_to(new)
 
     def switch_to(self, opened: OpenSpace | None) -> None:
         if self.panel == SCORE and not (opened and opened.has_model):
@@ -189,6 +194,9 @@ class State(QObject):
             self.style_changed.emit()
 
     def set_panel(self, panel: str) -> None:
+        if self.tool == TASTE and panel == NEARBY:
+            self.tool = NEIGHBOURS
+            self.focus_changed.emit(False)
         self._change("panel", panel, self.panels_changed)
 
     def show_table(self, shown: bool) -> None:

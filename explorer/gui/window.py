@@ -20,7 +20,7 @@ from explorer.gui.project_state import restore_view
 from explorer.gui.questions import Questions
 from explorer.gui.recovery import Recovery
 from explorer.gui.runner import Runner
-from explorer.gui.state import EMBED, LEARN, MAP, SCORE, TRAIN, Notice, State
+from explorer.gui.state import EMBED, LEARN, MAP, RECOMMEND, SCORE, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
 from explorer.gui.train.page import TrainPage
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         self.recent_menu = fill_menus(self)
         self.recent_menu.aboutToShow.connect(partial(self.files.fill_recent, self.recent_menu))
 
-        self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands, self.files.export_made)
+        self.map_page: MapPage = MapPage(self.workspace, self.questions, self.commands, self.files)
         self.pages: dict[str, QWidget] = {MAP: self.map_page}
         # The other pages are made when first wanted, which keeps the launch short.
         self._page_makers: dict[str, Callable[[], QWidget]] = {
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
         for button in pages + tools:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             button.setIconSize(QSize(22, 22) if button in pages else QSize(18, 18))
-        self._score_button = tools[TOOLS.index(SCORE)]
+        self._tool_buttons = dict(zip(TOOLS, tools, strict=True))
         self._tools = framed(column(*tools, spacing=0), "tools")
         return framed(column(*pages, self._tools, STRETCH, margin=6, spacing=2), "sideBar")
 
@@ -146,7 +146,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{opened.name}{' (unsaved)' if opened.unsaved else ''} – {APP_NAME}" if opened else APP_NAME
         )
-        self._score_button.setVisible(opened is not None and opened.has_model)
+        self._tool_buttons[SCORE].setVisible(opened is not None and opened.has_model)
+        self._tool_buttons[RECOMMEND].setVisible(self.state.panel == RECOMMEND or bool(opened and opened.is_of_items))
         refresh_actions(self)
 
 

@@ -20,15 +20,15 @@ from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
 from explorer.gui.state import EMBED, SAMPLE, SHOP, TRAIN, Notice, State
 from explorer.gui.styling import Styling
+from explorer.gui.theme import RESOURCES
 from explorer.jobs.late import job_named
 from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
-from explorer.model import METHODS, VIEWS
+from explorer.model import VIEWS
 from explorer.scene import Scene
 from explorer.space import Space
 from explorer.study import Embedder
-from explorer.training.forecast import Survey
 from explorer.training.reports import Steering
 
 Failed = Callable[[Exception], object]
@@ -36,6 +36,10 @@ Failed = Callable[[Exception], object]
 
 class Workspace(QObject):
     corpus_offered = Signal(Path)
+    # With its catalogue, or None.
+    log_offered = Signal(Path, object)
+    # For whichever of the Train page's forms is in view.
+    file_offered = Signal(Path)
     lesson_text_offered = Signal(Path)
     input_offered = Signal(Path)
     embedded = Signal(OpenSpace)
@@ -78,6 +82,13 @@ class Workspace(QObject):
         self.state.set_page(TRAIN)
         self.corpus_offered.emit(path)
 
+    def offer_log(self, path: Path, catalogue: Path | None = None) -> None:
+        self.state.set_page(TRAIN)
+        self.log_offered.emit(path, catalogue)
+
+    def offer_shop_log(self) -> None:
+        self.offer_log(RESOURCES / "samples" / "shop-log.csv.gz", RESOURCES / "samples" / "shop-catalogue.csv")
+
     def offer_embedding(self, path: Path) -> None:
         self.state.set_page(EMBED)
         self.input_offered.emit(path)
@@ -112,22 +123,22 @@ class Workspace(QObject):
     def is_training(self) -> bool:
         return self._run is not None and self.training.busy
 
-    def survey(self, path: Path, options: dict[str, Any], done: Callable[[Survey], object], failed: Failed) -> None:
+    def survey(self, job: Callable[..., Any], done: Callable[[Any], object], failed: Failed) -> None:
         """In the trainer's process, which is then ready when training starts."""
         self._run = None
         self.training.cancel()
-        self.training.submit(job_named("training.surveying.survey", path, **options), done, failed, "Reading the text")
+        self.training.submit(job, done, failed, "Reading")
 
-    def train(self, path: Path, settings: dict[str, Any], steering: Steering, failed: Failed) -> None:
+    def train(self, job: Callable[..., Space], path: Path, title: str, steering: Steering, failed: Failed) -> None:
         def finished(result: Scene) -> None:
-            name = f"{visible(path.name.partition('.')[0])} {METHODS[settings['method']]}"
-            opened = OpenSpace(name, result, has_new_vectors=True)
+            name = f"{visible(path.name.partition('.')[0])} {title}"
+            opened = OpenSpace(name, result, source=path, has_new_vectors=True)
             self.state.edited.emit(opened)
             self.add(opened)
             self.trained.emit(opened)
 
         self.training.cancel()
-        self._run = Steered(partial(scene.trained_scene, path, **settings), steering)
+        self._run = Steered(partial(scene.made_scene, job), steering)
         self.training.submit(self._run, finished, failed, "Starting to train")
 
     def steer(self, steering: Steering) -> None:
@@ -174,6 +185,12 @@ class Workspace(QObject):
         self.preparing.submit(
             partial(scene.isolated_scene, space, whole.selection), show, self.state.complain, "Isolating"
         )
+
+    def supersede(self, old: OpenSpace, new: OpenSpace) -> None:
+        """The new space takes the old one's place in the list."""
+        self.layouts.forget(old)
+        self.state.replace(old, new)
+        self.state.edited.emit(new)
 
     def close_space(self, opened: OpenSpace) -> None:
         self.layouts.forget(opened)

@@ -11,6 +11,7 @@ from explorer.space import Space
 from explorer.training.corpus import read_corpus
 from explorer.training.settings import TrainingSettings
 from explorer.training.trainer import fit
+from explorer.training.vocabulary import Vocabulary
 
 DIMS, STEPS, GROUPS = 6, 60_000, 3
 
@@ -34,7 +35,7 @@ def _trained(text: Text) -> Space:
     epochs = max(STEPS // len(text.rows), 1)
     settings = TrainingSettings(dims=DIMS, window=2, min_count=1, sample=0, epochs=min(epochs, 600), threads=1)
     with read_corpus([text.as_passage()], tokenised=True) as corpus:
-        return fit(corpus, settings)
+        return fit(corpus, Vocabulary.of(corpus, settings.min_count), settings)
 
 
 def word_groups(text: Text) -> Array:

@@ -19,8 +19,10 @@ def comparable(space: Space, rows: Array | slice, metric: str, centre: Floats | 
     return space.unit(rows) if metric == "cosine" else space.working[rows] - centre
 
 
-def nearest_rows(space: Space, rows: Array, k: int, metric: str = "cosine", progress: Progress = silent) -> Array:
-    """For each of the usable `rows`, the k nearest other rows, nearest first, and -1 where there are no more."""
+def nearest_rows(
+    space: Space, rows: Array, k: int, metric: str = "cosine", progress: Progress = silent, among: Array | None = None
+) -> Array:
+    """For each of the usable `rows`, the k nearest others that the mask allows, and -1 where there are no more."""
     centre = space.working[rows].mean(axis=0) if len(rows) else 0
     queries = comparable(space, rows, metric, centre)
     best, found = np.full((len(rows), k), -np.inf, np.float32), np.full((len(rows), k), -1, np.int32)
@@ -30,6 +32,8 @@ def nearest_rows(space: Space, rows: Array, k: int, metric: str = "cosine", prog
             others, numbers = comparable(space, block, metric, centre), np.arange(block.start, block.stop)
             # Unusable rows get NaN, which beats nothing.
             handicaps = np.einsum("ij,ij->i", others, others) / 2 + 0 * space.norms[block]
+            if among is not None:
+                handicaps[~among[block]] = np.nan
             for some in row_blocks(len(rows), 1, QUERIES_AT_ONCE):
                 keep_best(queries[some] @ others.T, handicaps, numbers, rows[some], best[some], found[some])
     return found

@@ -71,13 +71,13 @@ class Query:
     def text(self, labels: Labels) -> str:
         """The query written out, in a form that parses to the same labels and weights."""
         if self.is_one_label:
-            return labels[self.terms[0].row]
+            return labels.names[self.terms[0].row]
         if self.phrase or self.vector:
             return self.phrase or str(list(self.vector))
         parts = []
         for term in self.terms:
             weight = "" if abs(term.weight) == 1 else f"{abs(term.weight):g}*"
-            parts += ["-" if term.weight < 0 else "+", weight + as_operand(labels[term.row])]
+            parts += ["-" if term.weight < 0 else "+", weight + as_operand(labels.names[term.row])]
         return " ".join(parts[1:] if parts[0] == "+" else parts)
 
 
@@ -201,8 +201,8 @@ class _Parser:
         return any(self.text[self.position : end] in self.labels for end in ends)
 
     def look_up(self, label: str) -> int | None:
-        row = self.labels.find_folded(label)
-        if row is not None and self.labels[row] != label:
+        row = self.labels.find_named(label)
+        if row is not None and self.labels[row] != label and self.labels.find_folded(label) is not None:
             self.notes.append(f"There is no {quoted(label)}, so {quoted(self.labels[row])} was used.")
         return row
 

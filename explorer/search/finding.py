@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 ANALOGY_ANSWERS = 10
 MOST_RESULTS = 500
 AMONG = ("all", "filter", "selection")
+# Or this, and then a kind. A space without that kind is searched whole.
+OF_KIND = "kind:"
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class SearchOptions:
         require_number("k", self.k, 1, MOST_RESULTS, whole=True)
         require_choice("metric", self.metric, METRICS)
         require_choice("method", self.method, METHODS)
-        require_choice("among", self.among, AMONG)
+        if not str(self.among).startswith(OF_KIND):
+            require_choice("among", self.among, AMONG)
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ def find(
 ) -> Finding:
     query = parse(question, space.labels) if isinstance(question, str) else question
     if not query.is_expression:
-        results = search(space, query, options.k, metric=options.metric, among=among).ranking(True)
+        kind = next((kind for kind in space.kinds if options.among == OF_KIND + kind), None)
+        results = search(space, query, options.k, metric=options.metric, among=among, kind=kind).ranking(True)
         if query.is_one_label:
             return Finding(query, options, results)
         return Finding(

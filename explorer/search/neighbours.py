@@ -55,6 +55,7 @@ def search(
     metric: str = "cosine",
     method: str = "3cosadd",
     among: ArrayLike | None = None,
+    kind: str | None = None,
     once: bool = False,
 ) -> Answer:
     """`once` says that no other search will follow, so a sketch would not repay its making."""
@@ -71,6 +72,8 @@ def search(
         query = Query(())
     wanted = k + len(query.rows)
     barred = slice(0) if among is None else ~_mask(space, among)
+    if kind is not None:
+        barred = ~space.is_of_kind(kind) | (among is not None and barred)
     # Unusable rows score NaN, which `highest` drops.
     with np.errstate(all="ignore"):
         if method == "3cosmul":

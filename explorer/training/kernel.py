@@ -68,6 +68,12 @@ class Plan(NamedTuple):
     # For the nodes from this one up to the root, a thread has rows of its own, `own_copy` rows further on in C.
     first_copied: int
     own_copy: int
+    # Baskets: each line is shuffled, so that a window draws a bounded number of contexts from all of it.
+    unordered: bool = False
+    # This share of negatives comes from the word's own group: from where in `group_noise` its span starts and ends.
+    group_share: float = 0.0
+    group_noise: Array = np.zeros(1, np.uint32)
+    group_spans: Array = np.zeros((1, 2), np.int64)
 
 
 def new_block(most_inputs: int, most_targets: int, dims: int) -> Block:
@@ -270,6 +276,29 @@ def _thin(words: Array, keep_chance: Floats, state: Any) -> tuple[Array, Any]:
     return words[:kept], state
 
 
+@inlined
+def _shuffle_lines(words: Array, state: Any) -> Any:
+    start = 0
+    for position in range(len(words)):
+        if words[position] == LINE_BREAK:
+            start = position + 1
+        else:
+            state = _next_random(state)
+            other = start + _below(state, position - start + 1)
+            words[position], words[other] = words[other], words[position]
+    return state
+
+
+@inlined
+def _group_negative(plan: Plan, word: int, usual: int, state: Any) -> tuple[int, Any]:
+    state = _next_random(state)
+    start, end = plan.group_spans[word, 0], plan.group_spans[word, 1]
+    if start == end or _below(state, 1 << 24) >= plan.group_share * (1 << 24):
+        return usual, state
+    state = _next_random(state)
+    return plan.group_noise[start + _below(state, end - start)], state
+
+
 @compiled
 def gather_window(words: Array, position: int, reach: int, found: Array) -> int:
     """Puts the words within `reach` of a position, on its line, into `found`, and counts them."""
@@ -303,6 +332,8 @@ def train_chunk(
 ) -> tuple[float, int]:
     """Trains on vocabulary rows, which it overwrites. Returns the summed loss of some examples, and their number."""
     words, state = _thin(words, plan.keep_chance, np.uint64(seed))
+    if plan.unordered:
+        state = _shuffle_lines(words, state)
     noise, negatives, tree, last = plan.noise, plan.negatives, plan.tree, len(words) - 1
     draw = _below(_next_random(state), len(noise))
     loss, examples = 0.0, 0
@@ -318,8 +349,11 @@ def train_chunk(
             draw = draw + negatives if draw + (AHEAD + 2) * negatives <= len(noise) else 0
             block.targets[0], block.labels[0, 0], targets = word, 1, 1
             for k in range(negatives):
-                block.targets[targets] = noise[draw + k]
-                targets += noise[draw + k] != word
+                negative = noise[draw + k]
+                if plan.group_share:
+                    negative, state = _group_negative(plan, word, negative, state)
+                block.targets[targets] = negative
+                targets += negative != word
                 block.upcoming[k] = noise[draw + AHEAD * negatives + k]
             block.upcoming[negatives], upcoming = following, negatives + 1
         else:

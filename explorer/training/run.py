@@ -87,11 +87,11 @@ class Run:
             frame, self._probes = self._watcher.frame(self._learner.model(), probes, done, epochs), probes
         speed = done * epochs * self._tokens / seconds
         left = 0 if is_last else seconds * (1 - done) / done if done else np.nan
-        curve = tuple(self._curve)
+        curve, unit = tuple(self._curve), self._settings.UNIT
         report = TrainingReport(self._settings, self._tokens, self._size, speed, seconds, left, curve, frame)
-        text = f"{verb}: epoch {min(int(done * epochs) + 1, epochs)} of {epochs}, {speed:,.0f} words a second"
+        text = f"{verb}: epoch {min(int(done * epochs) + 1, epochs)} of {epochs}, {speed:,.0f} {unit}s a second"
         self._progress(Status(text, done, report, must_arrive=frame is not None))
 
     def _diverged(self) -> InputError:
         rate = self._settings.rate
-        return InputError(f"Training diverged: the learning rate {rate:g} is too high for this text. Try {rate / 5:g}.")
+        return InputError(f"Training diverged: the learning rate {rate:g} is too high. Try {rate / 5:g}.")

@@ -1,7 +1,7 @@
 """What a training run can be told, the limits of each setting, and the values chosen for those left open."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -24,6 +24,8 @@ TOKENISED_MEANING = "Take the text as it is, split at spaces only, instead of lo
 
 @dataclass(frozen=True)
 class TrainingSettings:
+    UNIT: ClassVar[str] = "word"
+
     method: str = "skipgram"
     objective: str = "negative"
     vectors: str | None = None
@@ -59,7 +61,7 @@ class TrainingSettings:
     def in_use(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name not in UNUSED[self.loss]}
 
-    def fitted(self, tokens: int) -> TrainingSettings:
+    def fitted(self, tokens: int) -> Self:
         """These settings, with a good value for this method and a text of this size wherever they say None."""
         passes = (2e7 / tokens) ** 0.5
         good: dict[str, Any] = {

@@ -22,7 +22,7 @@ from explorer.training.run import Run
 from explorer.training.settings import TrainingSettings
 from explorer.training.softmax import FullSoftmax
 from explorer.training.vocabulary import Vocabulary
-from explorer.training.word2vec import Word2Vec
+from explorer.training.word2vec import AS_IN_TEXT, Draws, Word2Vec
 
 
 def train(
@@ -52,7 +52,7 @@ def train(
     )
     reading = Reading(ReadOptions(encoding=encoding))
     with read_corpus(passages(path, reading, text), tokenised, progress) as corpus:
-        space = fit(corpus, settings, progress, steering)
+        space = fit(corpus, Vocabulary.of(corpus, min_count), settings, progress, steering)
     damaged = [word for word in corpus.words if "\ufffd" in word]
     for word in damaged[:1]:
         reading.notes.append(
@@ -66,19 +66,22 @@ def train(
 
 def fit(
     corpus: Corpus,
+    vocabulary: Vocabulary,
     settings: TrainingSettings,
     progress: Progress = silent,
     steering: Callable[[], Steering] | None = None,
+    draws: Draws = AS_IN_TEXT,
 ) -> Space:
     progress(Status("Starting to train"))
-    vocabulary = Vocabulary.of(corpus, settings.min_count)
     settings = settings.fitted(vocabulary.tokens)
     with ExitStack() as stack:
         learner: Learner
         if settings.loss == "glove":
             learner = Glove(corpus, vocabulary, settings, stack.enter_context(tempfile.TemporaryFile()), progress)
+        elif settings.loss == "softmax":
+            learner = FullSoftmax(corpus, vocabulary, settings)
         else:
-            learner = (FullSoftmax if settings.loss == "softmax" else Word2Vec)(corpus, vocabulary, settings)
+            learner = Word2Vec(corpus, vocabulary, settings, draws)
         run = Run(learner, vocabulary, settings, progress, steering)
         model = run.to_the_end()
     facts, notes = {"words": vocabulary.tokens, **settings.in_use}, []

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from explorer.gui.runner import Runner
+from explorer.jobs.late import job_named
 from explorer.training.reports import Steering
 from tests.benchmarks.report import figure, timed
 from tests.benchmarks.stalls import run_until
@@ -67,7 +68,8 @@ def test_400_000_words_through_the_window(app, glove_text):
 def test_cancel(app, glove_text, job, when):
     runner: Runner = getattr(app.workspace, job)
     if job == "training":
-        app.workspace.train(DATA / "corpora" / "wikipedia.txt.gz", {"method": "skipgram"}, Steering(), pytest.fail)
+        path = DATA / "corpora" / "wikipedia.txt.gz"
+        app.workspace.train(job_named("training.trainer.train", path), path, "Skip-gram", Steering(), pytest.fail)
     else:
         app.drop(glove_text)
     run_until(lambda: runner.status and when in runner.status.text)

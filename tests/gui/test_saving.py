@@ -16,10 +16,12 @@ import os, sys
 from pathlib import Path
 from explorer.gui.launch import application
 from explorer.gui.window import MainWindow
+from explorer.jobs.late import job_named
 from explorer.training.reports import Steering
 
 app, window = application(), MainWindow()
-window.workspace.train(Path(sys.argv[1]), {"method": "skipgram", "dims": 2, "threads": 1}, Steering(), print)
+job = job_named("training.trainer.train", sys.argv[1], dims=2, threads=1)
+window.workspace.train(job, Path(sys.argv[1]), "Skip-gram", Steering(), print)
 window.recovery.keeping.status_changed.connect(lambda: window.recovery.keeping.busy or os._exit(9))
 app.exec()
 """

@@ -15,6 +15,8 @@ from explorer.search.analogy import arrows
 from explorer.search.finding import Finding
 
 CHIEF_RADIUS, RADIUS = 7, 4.5
+# More inputs than this, as in a whole history, would crowd out the results.
+MOST_CHIEF = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Marks:
     # Where a query that is not a row falls, and its name.
     landing: Array | None = None
     landing_name: str = ""
+    unnamed: frozenset[int] = frozenset()
 
 
 def marks_of(finding: Finding | None, points: Floats, landing: Array | None, theme: Theme) -> Marks:
@@ -40,9 +43,10 @@ def marks_of(finding: Finding | None, points: Floats, landing: Array | None, the
     if not finding.query.is_expression:
         hub = points[inputs[0]] if finding.query.is_one_label else landing
         spokes = {} if hub is None else dict(zip(results, landed_far(points, hub, results).tolist(), strict=True))
-        return Marks(
-            colours, frozenset(inputs), hub, spokes, landing=landing, landing_name=finding.query.phrase or "your vector"
-        )
+        colours |= {term.row: theme.muted for term in finding.query.terms if term.weight < 0}
+        chief, unnamed = (inputs, []) if len(inputs) <= MOST_CHIEF else ([], inputs)
+        name = finding.query.phrase or "your vector"
+        return Marks(colours, frozenset(chief), hub, spokes, [], landing, name, frozenset(unnamed))
     paths = [
         (start, results[0], theme.accent) if end is None else (start, end, theme.warning)
         for start, end in arrows(finding.query)

@@ -58,11 +58,12 @@ class Names:
         marks, canvas = picture.marks, picture.theme.canvas
         if picture.photos:
             marks = replace(marks, colours={}, chief=frozenset(), arrows=[])
-        rows, at = list(marks.colours), {row: pixel(view, picture.points[row]) for row in marks.colours}
+        rows = [row for row in marks.colours if row not in marks.unnamed]
+        at = {row: pixel(view, picture.points[row]) for row in marks.colours}
         texts, places = picture.labels.take(rows), picture.points[rows]
         inks = [
             Ink(colour, canvas, 1.25, True, 8) if row in marks.chief else Ink(colour, canvas, 1, True, 5)
-            for row, colour in marks.colours.items()
+            for row, colour in zip(rows, map(marks.colours.__getitem__, rows), strict=True)
         ]
         dots = [box_around(at[row], 4) for row in marks.chief]
         if marks.landing is not None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from explorer.formats.spreadsheet import as_table
+from explorer.gui.file_commands import FileCommands
 from explorer.gui.map.context_bar import ContextBar
 from explorer.gui.map.legend import Legend, TrustCard
 from explorer.gui.map.selection_card import SelectionCard
@@ -16,7 +17,18 @@ from explorer.gui.map.view import MapView
 from explorer.gui.panels.analogy import AnalogyPanel
 from explorer.gui.panels.neighbours import NeighboursPanel
 from explorer.gui.questions import Questions
-from explorer.gui.state import ANALOGY, DUPLICATES, FILTER, INSPECT, MAP, NEARBY, NEIGHBOURS, REGION_LIST, SCORE
+from explorer.gui.state import (
+    ANALOGY,
+    DUPLICATES,
+    FILTER,
+    INSPECT,
+    MAP,
+    NEARBY,
+    NEIGHBOURS,
+    RECOMMEND,
+    REGION_LIST,
+    SCORE,
+)
 from explorer.gui.widgets import STRETCH, action_button, button, column, framed, label, row
 from explorer.gui.workspace import Workspace
 lazy from explorer.gui.panels.duplicates import DuplicatesPanel
@@ -25,6 +37,7 @@ lazy from explorer.gui.panels.inspect import InspectPanel
 lazy from explorer.gui.panels.regions import RegionsPanel
 lazy from explorer.gui.panels.scoring import ScorePanel
 lazy from explorer.gui.panels.table import TablePanel
+lazy from explorer.gui.recommend.panel import RecommendPanel
 
 DOCK_WIDTH, TABLE_HEIGHT = 340, 230
 PATIENCE_MS = 1200
@@ -34,7 +47,7 @@ Align = Qt.AlignmentFlag
 
 class MapPage(QWidget):
     def __init__(
-        self, workspace: Workspace, questions: Questions, commands: dict[str, QAction], export: Callable[..., None]
+        self, workspace: Workspace, questions: Questions, commands: dict[str, QAction], files: FileCommands
     ) -> None:
         super().__init__()
         self._state, self._workspace = workspace.state, workspace
@@ -71,7 +84,8 @@ class MapPage(QWidget):
         QTimer.singleShot(PATIENCE_MS, self, self._explain_wait)
         self.view.stage.kernel_loading.status_changed.connect(self._compiling.hide)
 
-        self.neighbours, self.analogy = NeighboursPanel(questions, commands["shop"].trigger), AnalogyPanel(questions)
+        self.neighbours = NeighboursPanel(questions, commands["shop"].trigger, workspace.offer_shop_log)
+        self.analogy = AnalogyPanel(questions)
         self._tools = {NEIGHBOURS: self.neighbours, ANALOGY: self.analogy}
         self.tabs = QTabWidget(usesScrollButtons=False)
         for tool, panel in self._tools.items():
@@ -87,7 +101,8 @@ class MapPage(QWidget):
             REGION_LIST: lambda: RegionsPanel(self._state),
             FILTER: lambda: FilterPanel(self._state),
             INSPECT: lambda: InspectPanel(questions),
-            DUPLICATES: lambda: DuplicatesPanel(self._state, workspace.comparing, export),
+            DUPLICATES: lambda: DuplicatesPanel(self._state, workspace.comparing, files.export_made),
+            RECOMMEND: lambda: RecommendPanel(workspace, questions, files),
             SCORE: lambda: ScorePanel(questions, workspace.querying),
         }
         self._make_table: Callable[[], TablePanel] = lambda: TablePanel(questions)
@@ -154,7 +169,9 @@ class MapPage(QWidget):
             button("Open the sample", commands["sample"].trigger),
             STRETCH,
         )
-        kinds = label("Vectors, a model, a table, a TensorBoard log, a project, texts, or a folder of photos.", "muted")
+        kinds = label(
+            "Vectors, a model, a table, a TensorBoard log, a project, texts, a log, or a folder of photos.", "muted"
+        )
         return framed(column(label("Drop a file here", "strong"), kinds, choices, margin=20), "card")
 
     def _show_panels(self) -> None:
@@ -174,7 +191,7 @@ class MapPage(QWidget):
 
     def _refresh(self) -> None:
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentWidget(self._tools[self._state.tool])
+            self.tabs.setCurrentWidget(self._tools.get(self._state.tool, self.neighbours))
         self._dock.setEnabled(self._state.current is not None)
         opening = self._workspace.loading.busy or self._workspace.preparing.busy
         self.invitation.setVisible(self._state.current is None and not opening)

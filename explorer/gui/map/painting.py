@@ -15,6 +15,7 @@ from explorer.gui.map.guides import draw_guides
 from explorer.gui.map.marks import draw_marks, pixel
 from explorer.gui.map.names import Names
 from explorer.gui.map.picture import Picture
+from explorer.gui.map.routes import draw_routes
 from explorer.gui.thumbnails import draw_photo
 lazy from explorer.drawing import raster
 
@@ -37,6 +38,8 @@ class MapPainter:
         else:
             self._paint_cloud(painter, picture.cloud, view, float(painter.device().devicePixelRatioF()))
         blocked = blocked + draw_guides(painter, picture.guides, view, picture.theme, blocked)
+        if picture.routes:
+            blocked += draw_routes(painter, picture.routes, view, picture.theme)
         draw_marks(painter, picture.marks, picture.points, view, picture.theme)
         self.names.draw(painter, picture, view, blocked)
 

@@ -13,6 +13,7 @@ from explorer.drawing.cloud import FLAT, Cloud, Tiles
 from explorer.drawing.inks import DIM
 from explorer.gui.map.marks import Marks, marks_of
 from explorer.gui.map.palette import channels, palette
+from explorer.gui.map.routes import Routes
 from explorer.gui.theme import Theme
 from explorer.gui.thumbnails import Photos
 from explorer.labels import Labels
@@ -65,6 +66,7 @@ class Picture:
     # By row, as `inks` describes.
     looks: Array
     photos: Photos | None
+    routes: Routes | None = None
 
 
 def pose_of(chart: Chart, turn: tuple[float, float]) -> Pose:

@@ -1,5 +1,7 @@
 """Turns the state into the picture on the map, and glides from one layout to the next."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
 from explorer.arrays import Array, Floats
@@ -8,8 +10,9 @@ from explorer.drawing.cloud import Cloud, Tiles
 from explorer.drawing.viewport import blend
 from explorer.gui.map.camera import animation
 from explorer.gui.map.picture import Picture, Pose, cloud_of, picture_of, pose_of
+from explorer.gui.map.routes import cluster_colours, routes_of
 from explorer.gui.runner import Runner
-from explorer.gui.state import State
+from explorer.gui.state import TASTE, State
 lazy from explorer.drawing.loading import load_kernels
 lazy from explorer.drawing.tiles import one_tile, tiled
 
@@ -108,5 +111,8 @@ class Stage(QObject):
             if self._dots is None or any(old is not new for old, new in zip(self._dots[0], inputs, strict=True)):
                 self._dots = inputs, cloud_of(*inputs)
             parts = self._chart, self.pose, opened.paint, self._dots[1], self._state.focus
-            self.picture = picture_of(opened.space.labels, *parts, theme, self._state.thumbnails.of(opened.space))
+            self.picture = picture_of(opened.space.labels.names, *parts, theme, self._state.thumbnails.of(opened.space))
+            if opened.flows and self._state.focus and self._state.tool == TASTE:
+                routes = routes_of(opened.flows, self.pose.points, cluster_colours(opened.regions, opened.flows, theme))
+                self.picture = replace(self.picture, routes=routes, shows_labels=False)
         self.picture_changed.emit()

@@ -8,6 +8,7 @@ from explorer.gui.label_edit import LabelEdit
 from explorer.gui.map.style_choices import StylePopover, style_choice
 from explorer.gui.questions import Questions
 from explorer.gui.settings_form import SettingsForm
+from explorer.gui.state import TASTE
 from explorer.gui.theme import icon
 from explorer.gui.widgets import (
     STRETCH,
@@ -130,7 +131,7 @@ class TopBar(QFrame):
 
     def _show_query(self) -> None:
         """Like a browser's address bar, the box shows what is on the map, unless it is being typed in."""
-        opened, focus = self._state.current, self._state.focus
+        opened, focus = self._state.current, None if self._state.tool == TASTE else self._state.focus
         if not (self.search.hasFocus() and self.search.isModified()):
             self.search.setText(focus.query.text(opened.space.labels) if opened and focus else "")
 

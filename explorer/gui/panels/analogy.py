@@ -11,6 +11,7 @@ from explorer.gui.panels.results import ResultList, score_text
 from explorer.gui.questions import Questions
 from explorer.gui.state import ANALOGY, Notice
 from explorer.gui.widgets import STRETCH, ElidedLabel, choice, column, explained, label, row
+from explorer.labels import Labels
 from explorer.search.analogy import roles
 from explorer.search.expression import analogy_text
 from explorer.search.finding import Finding
@@ -110,18 +111,18 @@ class AnalogyPanel(QWidget):
             self.answer.setText("?")
             self.other_setting.setText(INVITATION)
             return
-        labels, rows = self._state.current.space.labels, roles(finding.query)
+        labels, rows = self._state.current.space.labels.names, roles(finding.query)
         for word, text in zip(self.words, labels.take(rows) if rows else ["", "", ""], strict=True):
             word.setText(text)
         self.expression.setText(finding.query.text(labels))
-        self.answer.setText(shortened(finding.results[0].label) if finding.results and rows else "?")
-        self.other_setting.setText("\n".join([_other_setting(finding), *finding.query.notes]))
+        self.answer.setText(shortened(labels[finding.results[0].row]) if finding.results and rows else "?")
+        self.other_setting.setText("\n".join([_other_setting(finding, labels), *finding.query.notes]))
 
 
-def _other_setting(finding: Finding) -> str:
+def _other_setting(finding: Finding, names: Labels) -> str:
     start = f"With the inputs {'kept' if finding.options.exclude_inputs else 'excluded'}, "
     if (other := finding.other_answer) is None:
         return start + "no word would be left to answer."
     if finding.results and finding.results[0].row == other.row:
-        return start + f"the answer is also {quoted(other.label)}."
-    return start + f"the answer would be {quoted(other.label)} ({score_text(other.score)})."
+        return start + f"the answer is also {quoted(names[other.row])}."
+    return start + f"the answer would be {quoted(names[other.row])} ({score_text(other.score)})."

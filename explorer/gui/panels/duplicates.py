@@ -115,7 +115,7 @@ class DuplicatesPanel(Panel):
         self.groups = groups
         with QSignalBlocker(self.list):
             self.list.clear()
-            firsts = self._space.labels.take(group[0] for group in groups[:MOST_LISTED]) if self._space else []
+            firsts = self._space.labels.names.take(group[0] for group in groups[:MOST_LISTED]) if self._space else []
             self.list.addItems(
                 [f"{len(group):,} ×  {shortened(text, 120)}" for group, text in zip(groups, firsts, strict=False)]
             )

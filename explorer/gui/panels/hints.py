@@ -9,7 +9,7 @@ from explorer.gui.questions import Questions
 from explorer.gui.state import STEP_LESSON
 from explorer.gui.widgets import button, column, framed, label
 
-DROP_HINT = "Drop your own vectors, texts or folder of photos anywhere in this window."
+DROP_HINT = "Drop your own vectors, texts, event log or folder of photos anywhere in this window."
 SHOP_QUERIES = ("sneakers for jogging", "something to keep me dry", "a present for a toddler")
 GENERATED = "This catalogue is generated. The shop and its products do not exist."
 CREDIT = "The sample was trained on text by Wikipedia's contributors (CC BY-SA)."
@@ -25,9 +25,10 @@ def sample_hints(questions: Questions, open_shop: Callable[[], object]) -> QWidg
     return _hints("Three things to try", tries, label(DROP_HINT, wrap=True), shop, label(CREDIT, "muted", wrap=True))
 
 
-def shop_hints(questions: Questions) -> QWidget:
+def shop_hints(questions: Questions, open_log: Callable[[], object]) -> QWidget:
     tries: dict[str, Callable[[], object]] = {f"“{text}”": partial(questions.ask, text) for text in SHOP_QUERIES}
-    return _hints("Searches to try", tries, label(GENERATED, "muted", wrap=True))
+    log = button("Or train a recommender on its log", open_log, role="link")
+    return _hints("Searches to try", tries, log, label(GENERATED, "muted", wrap=True))
 
 
 def _hints(title: str, tries: dict[str, Callable[[], object]], *below: QWidget) -> QWidget:

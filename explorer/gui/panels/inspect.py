@@ -52,7 +52,9 @@ class InspectPanel(Panel):
             return
         values = space.unit(rows)
         self.strips_caption.setText(f"A stripe for each of {counted(space.dims, 'dimension')}, at unit length.")
-        self.strips.show_values(rows, space.labels.take(rows), values, float(np.quantile(np.abs(values), 0.98)) or 1)
+        self.strips.show_values(
+            rows, space.labels.names.take(rows), values, float(np.quantile(np.abs(values), 0.98)) or 1
+        )
 
     def _show_matrix(self, count: int, kind: str, result: tuple[Array, Floats]) -> None:
         rows, cosines = result[0].tolist(), result[1]
@@ -60,7 +62,7 @@ class InspectPanel(Panel):
         self.matrix_caption.setText(f"Cosines between {some} {kind} rows, with like rows put together.")
         for widget in (self._matrix_title, self.matrix_caption):
             widget.setVisible(bool(rows))
-        labels = self._state.current.space.labels.take(rows) if self._state.current else []
+        labels = self._state.current.space.labels.names.take(rows) if self._state.current else []
         self.matrix.show_values(rows, labels, cosines, 1)
 
     def _describe_value(self, line: int, dim: int) -> str:

@@ -12,9 +12,9 @@ from explorer.gui.panels.row_facts import RowFacts
 from explorer.gui.panels.side_by_side import PhotoView
 from explorer.gui.questions import Questions
 from explorer.gui.state import NEIGHBOURS, SAMPLE, SHOP
-from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, narrowed, plain_tooltip, row
+from explorer.gui.widgets import ElidedLabel, choice, column, framed, label, narrowed, plain_tooltip, refill, row
 from explorer.projection.landing import landed_far
-from explorer.search.finding import MOST_RESULTS, SearchOptions
+from explorer.search.finding import MOST_RESULTS, OF_KIND, SearchOptions
 
 METRICS = {"cosine": "Cosine", "dot": "Dot product", "euclidean": "Euclidean"}
 METRIC_TIP = "Cosine compares directions. The dot product also favours long vectors. Euclidean is plain distance."
@@ -24,9 +24,9 @@ INVITATION = "Click a word on the map, or search for one, to see what lies neare
 
 
 class NeighboursPanel(QWidget):
-    def __init__(self, questions: Questions, open_shop: Callable[[], object]) -> None:
+    def __init__(self, questions: Questions, open_shop: Callable[[], object], open_log: Callable[[], object]) -> None:
         super().__init__()
-        self._state = questions.state
+        self._state, self._questions = questions.state, questions
         self.title = ElidedLabel(size=1.5)
         self.caption = label(role="muted", wrap=True)
         self.facts = RowFacts()
@@ -36,7 +36,7 @@ class NeighboursPanel(QWidget):
         self.count.setToolTip("How many neighbours to list")
         self.count.valueChanged.connect(lambda k: questions.change_options(k=k))
         self.results = ResultList(questions)
-        self.hints = {SAMPLE: sample_hints(questions, open_shop), SHOP: shop_hints(questions)}
+        self.hints = {SAMPLE: sample_hints(questions, open_shop), SHOP: shop_hints(questions, open_log)}
         self.photo, self.keywords = PhotoView(self._state, 130), ResultList(questions)
         self._meaning_title, self.keywords_title = label("By meaning", "strong"), label(role="strong", wrap=True)
         self.among = choice(AMONG, "Which rows may be neighbours", lambda among: questions.change_options(among=among))
@@ -75,6 +75,9 @@ class NeighboursPanel(QWidget):
             return
         opened, finding = self._state.current, self._state.focus
         self.results.show_finding(finding)
+        kinds = {OF_KIND + kind: f"Only {shortened(kind, 24)}" for kind in (opened.space.kinds if opened else ())}
+        among = self._questions.options.among
+        refill(self.among, AMONG | kinds, among if among in AMONG | kinds else "all")
         self.title.setVisible(finding is not None)
         self._controls.setVisible(finding is not None)
         for origin, hints in self.hints.items():
@@ -104,8 +107,12 @@ class NeighboursPanel(QWidget):
             return
         (chosen,) = finding.query.rows
         self.facts.show_row(opened.space, chosen)
-        text = opened.space.labels[chosen]
+        text = opened.space.labels.names[chosen]
         self.title.setText(shortened(text))
         self.title.setToolTip(plain_tooltip(shortened(text, 1000)))
         facts = f"Row {chosen + 1:,} of {len(opened.space):,}, length {opened.space.norms[chosen]:.3g}"
+        if opened.space.labels.has_names:
+            facts = f"Id {shortened(opened.space.labels[chosen], 24)}. {facts}"
+        if opened.space.is_estimated[chosen]:
+            facts += "\nIt has no history, so its vector is estimated from items like it."
         self.caption.setText("\n".join([facts, *finding.query.notes]))

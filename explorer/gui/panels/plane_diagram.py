@@ -86,7 +86,11 @@ class _Drawing(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(shadow, 6, 6)
 
-            texts = [*opened.space.labels.take(plane.inputs), "computed", finding.results[0].label]
+            texts = [
+                *opened.space.labels.names.take(plane.inputs),
+                "computed",
+                opened.space.labels.names[finding.results[0].row],
+            ]
             inks = [Ink(theme.text, theme.canvas)] * len(inputs)
             inks += [Ink(theme.muted, theme.canvas), Ink(theme.accent, theme.canvas, bold=True, gap=8)]
             blocked = [box_around(spot, 5) for spot in spots]

@@ -12,7 +12,7 @@ from explorer.gui.questions import Questions
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 from explorer.gui.thumbnails import Photos, draw_photo
-from explorer.gui.widgets import plain_tooltip
+from explorer.gui.widgets import plain_tooltip, scaled_font
 from explorer.search.finding import Finding
 from explorer.search.neighbours import Neighbour
 
@@ -41,6 +41,10 @@ class ResultList(QListWidget):
         self.inputs: list[int] = []
         self.photos: Photos | None = None
         self.is_tall = False
+        # A second line for each result.
+        self.captions: list[str] = []
+        # For a list that shares the dock's width: a colour for each result, in place of its rank and score.
+        self.swatches: list[str] = []
         self._questions = questions
         self._state.thumbnails.arrived.connect(self.viewport().update)
         self.setMinimumHeight(50)
@@ -53,21 +57,32 @@ class ResultList(QListWidget):
         self.entered.connect(lambda index: self._point_at(index.row()))
         self.currentRowChanged.connect(self._point_at)
 
+    @property
+    def is_narrow(self) -> bool:
+        return bool(self.swatches)
+
     def show_finding(self, finding: Finding | None) -> None:
         if finding:
             self.show_rows(finding.results, finding.bars, finding.query.rows)
         else:
             self.show_rows([], [])
 
-    def show_rows(self, results: Sequence[Neighbour], bars: list[float], inputs: Sequence[int] = ()) -> None:
+    def show_rows(
+        self, results: Sequence[Neighbour], bars: list[float], inputs: Sequence[int] = (), captions: Sequence[str] = ()
+    ) -> None:
         self.clear()
         self.results, self.bars, self.inputs = list(results), bars, list(inputs)
         self.photos = self._state.thumbnails.of(self._state.current.space) if self._state.current else None
-        self.is_tall = bool(self.photos) or sum(len(found.label) for found in results) > LONG_LABEL * len(results)
-        for position, found in enumerate(self.results):
-            self.addItem(shortened(found.label, LONGEST_SHOWN))
-            if len(found.label) > 16:
-                self.item(position).setToolTip(plain_tooltip(shortened(found.label, 1000)))
+        space = self._state.current.space if self._state.current else None
+        names = space.labels.names.take(found.row for found in results) if space else []
+        self.captions = list(captions)
+        self.is_tall = bool(self.photos or captions or self.is_narrow) or sum(map(len, names)) > LONG_LABEL * len(names)
+        for position, name in enumerate(names):
+            is_estimated = space and space.is_estimated[results[position].row]
+            self.addItem(("≈ " if is_estimated else "") + shortened(name, LONGEST_SHOWN))
+            tip = [shortened(name, 1000) + (" (estimated)" if is_estimated else ""), *captions[position : position + 1]]
+            if len(name) > 16 or captions or is_estimated:
+                self.item(position).setToolTip(plain_tooltip(", ".join(tip)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -110,6 +125,15 @@ class _ResultPainter(QStyledItemDelegate):
             painter.setBrush(QColor(theme.wash))
             painter.drawRoundedRect(area, 5, 5)
 
+        if self._list.is_narrow:
+            painter.setBrush(QColor(self._list.swatches[position]))
+            painter.drawRoundedRect(QRectF(area.x() + 2, area.y() + 5, 5, area.height() - 10), 2.5, 2.5)
+            painter.setFont(scaled_font(self._list.font(), 0.9))
+            words = area.adjusted(12, 0, -2, 0)
+            self._write(painter, words, _in_two_lines(index.data(), painter.fontMetrics(), int(words.width())))
+            painter.restore()
+            return
+
         rank_width, score_width = metrics.horizontalAdvance("000"), metrics.horizontalAdvance("-00.000") + 6
         track = QRectF(0, area.center().y() - 3, area.width() * 0.26, 6)
         track.moveRight(area.right() - score_width)
@@ -128,16 +152,23 @@ class _ResultPainter(QStyledItemDelegate):
         painter.drawText(score, RIGHT, score_text(found.score))
         words = area.adjusted(rank_width + 10, 0, track.left() - area.right() - 6, 0)
         text = index.data() + ("  (input)" if is_input else "")
-        painter.setPen(QColor(theme.text))
         if self._list.photos:
             draw_photo(painter, QRectF(words.x(), words.y() + 3, PHOTO_SIDE, PHOTO_SIDE), self._list.photos(found.row))
             words.setLeft(words.x() + PHOTO_SIDE + 8)
             text = "\n".join(reversed(text.rsplit("/", 1)))
+        elif self._list.captions:
+            self._write(painter, words, f" \n{self._list.captions[position]}", theme.muted)
+            text += "\n "
         elif self._list.is_tall:
             text = _in_two_lines(text, metrics, int(words.width()))
-        lines = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(words.width())) for line in text.split("\n"))
-        painter.drawText(words, LEFT, "\n".join(lines))
+        self._write(painter, words, text)
         painter.restore()
+
+    def _write(self, painter: QPainter, box: QRectF, text: str, colour: str = "") -> None:
+        metrics, width = painter.fontMetrics(), int(box.width())
+        painter.setPen(QColor(colour or self._state.theme.text))
+        lines = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in text.split("\n"))
+        painter.drawText(box, LEFT, "\n".join(lines))
 
 
 def _in_two_lines(text: str, metrics: QFontMetrics, width: int) -> str:

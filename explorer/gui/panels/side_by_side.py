@@ -62,7 +62,7 @@ class SideBySide(QWidget):
             return
         space, shown = self._state.current.space, rows[:MOST_SHOWN].tolist()
         photos, cosines = self._state.thumbnails.of(space), np.minimum(space.unit(shown) @ space.unit(shown[0]), 1)
-        for at, (each, text) in enumerate(zip(shown, space.labels.take(shown), strict=True)):
+        for at, (each, text) in enumerate(zip(shown, space.labels.names.take(shown), strict=True)):
             if photos:
                 view, name = PhotoView(self._state, 120), ElidedLabel(shortened(text.rpartition("/")[2]))
                 view.show_photo(photos, each)

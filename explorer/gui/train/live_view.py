@@ -16,6 +16,7 @@ from explorer.training.reports import Frame, TrainingReport
 
 MOST_PROBES = 3
 PROBES_TIP = f"Up to {MOST_PROBES} words whose neighbours are shown while it trains. Press Enter to change them."
+PROBES_PROMPT = "Probe words, such as king paris"
 NO_PICTURE = "The commonest words will find their places here as they train."
 
 
@@ -58,12 +59,16 @@ class ProbeLists(Diagram):
             return
         height = area.height() / MOST_PROBES
         for index, (probe, found) in enumerate(self.frame.neighbours.items()):
-            top, left, step = area.y() + index * height, area.width() * 0.36, min((height - 8) / 5, self.line_height)
+            # A long name takes a line of its own.
+            is_above = len(probe) > 12
+            top, step = area.y() + index * height, min((height - 8) / (5 + is_above), self.line_height)
+            left = 10 if is_above else area.width() * 0.36
             pen.size = min(step / (self.line_height - 5), 1)
             if index:
                 pen.box(QRectF(area.x(), top - 4, area.width(), 1), pen.theme.line, radius=0)
-            pen.text(QRectF(area.x(), top, left - 6, step), shortened(probe), pen.theme.accent, size=1.1, bold=True)
-            line = QRectF(area.x() + left, top, area.width() - left, step)
+            room = QRectF(area.x(), top, area.width() if is_above else left - 6, step)
+            pen.text(room, shortened(probe), pen.theme.accent, size=1.1, bold=True)
+            line = QRectF(area.x() + left, top + is_above * step, area.width() - left, step)
             if found is None:
                 pen.text(line, "not in the vocabulary", pen.theme.warning)
             for word, cosine in found or ():
@@ -77,13 +82,14 @@ class LiveView(QWidget):
         super().__init__()
         self._state = state
         self.frames: list[Frame] = []
+        self._is_of_items = False
         self._losses: tuple[tuple[float, float], ...] = ()
         self.map, self.lists = FrameMap(state), ProbeLists(state)
         self.scrubber = explained(QSlider(Qt.Orientation.Horizontal), "Go back through the run")
         self.scrubber.valueChanged.connect(self._show_frame)
         self._moment = label(role="muted")
         self._moment.setMinimumWidth(self.fontMetrics().horizontalAdvance("Epoch 000.00"))
-        self.probes = explained(QLineEdit(placeholderText="Probe words, such as king paris"), PROBES_TIP)
+        self.probes = explained(QLineEdit(placeholderText=PROBES_PROMPT), PROBES_TIP)
         self.plot = pg.PlotWidget(enableMenu=False, labels={"bottom": "Epochs", "left": "Loss"})
         quieten(self.plot)
         self.plot.showGrid(x=False, y=True, alpha=0.5)
@@ -103,7 +109,15 @@ class LiveView(QWidget):
 
     @property
     def probe_words(self) -> tuple[str, ...]:
-        return tuple(word.rstrip(",") or word for word in self.probes.text().split())[:MOST_PROBES]
+        words = self.probes.text().split("," if self._is_of_items else None)
+        return tuple(word.strip().rstrip(",") or word for word in words if word.strip())[:MOST_PROBES]
+
+    def set_subject(self, *, is_of_items: bool) -> None:
+        """Names have spaces in them, so commas part those."""
+        if is_of_items != self._is_of_items:
+            self.probes.clear()
+        self._is_of_items = is_of_items
+        self.probes.setPlaceholderText("Probe names, with commas between" if is_of_items else PROBES_PROMPT)
 
     def clear(self) -> None:
         self.frames, self._losses = [], ()

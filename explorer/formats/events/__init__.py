@@ -1,0 +1,1 @@
+"""Event logs and catalogues: who did what to which item, and what the items are."""

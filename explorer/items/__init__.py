@@ -1,0 +1,1 @@
+"""Vectors for the items of an event log, and recommendations from them."""
