@@ -178,6 +178,7 @@ def test_refusals_name_their_cause(tmp_path, text, options, cause):
     [
         "sku,Description,price\n007,Tea,1.5\n012,Jam,2.25\n",
         "Price list;;\r\nprice;Description;sku\r\n1,5;Tea ;7\r\n2,25;Jam;12\r\n;;\r\n",
+        'sku,Description,price\n007,Tea,$1.50\n012,Jam,"2.25 $"\n013,Car,"(1,200.00)"\n014,Gift,n/a\n',
         ",sku,Description,price\n0,007,Tea,1.5\n1,012,Jam,2.25\n2,012,Again,9\n",
     ],
 )

@@ -15,6 +15,7 @@ from explorer.formats.events.roles import headed_as, listed
 from explorer.formats.join import positions_in
 from explorer.formats.reading import Reading
 from explorer.formats.tables import cells
+from explorer.formats.tables.amounts import as_amounts
 from explorer.formats.tables.label_column import split_at
 from explorer.formats.tables.names import ID_NAME, INDEX_NAME
 from explorer.formats.tables.rows import with_header_as_row
@@ -80,9 +81,19 @@ def catalogue_of(
     if repeats := pc.sum(pc.not_equal(ids, ""), min_count=0).as_py() - len(firsts):
         reading.notes.append(f"{title} repeats an id {counted(repeats, 'time')}; the first was used.")
     table = table.take(firsts)
+    attributes = split_at(table, headings.index(key), is_raw=is_raw)[1]
     if is_raw:
-        table = pa.table([pc.utf8_trim_whitespace(column) for column in table.columns], names=headings)
-    return Catalogue(ids.take(firsts), _with_names_first(split_at(table, headings.index(key), is_raw=is_raw)[1]))
+        attributes = pa.table(list(map(_plain, attributes.columns)), names=attributes.column_names)
+    return Catalogue(ids.take(firsts), _with_names_first(attributes))
+
+
+def _plain(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    if not cells.is_text(column.type):
+        return column
+    texts = pc.utf8_trim_whitespace(pc.replace_substring(column_text(column), "\xa0", " "))
+    # The first cells settle most columns.
+    amounts = None if as_amounts(texts[:100]) is None else as_amounts(texts)
+    return texts if amounts is None else amounts
 
 
 def _respelt(ids: pa.Array, known: pa.Array) -> pa.Array:
