@@ -12,6 +12,15 @@ lazy from explorer.items.cold_start import cold_start
 lazy from explorer.items.recommending import recommend, top_items
 lazy from explorer.items.training import train_items
 lazy from explorer.items.verdict import held_out_scores
+lazy from explorer.judging.analogies import evaluate
+lazy from explorer.judging.association import bias
+lazy from explorer.judging.comparison import compare
+lazy from explorer.judging.direction import direction, without_direction
+lazy from explorer.judging.health import health
+lazy from explorer.judging.outcomes import outcomes
+lazy from explorer.judging.report import report
+lazy from explorer.judging.reshaping import centred
+lazy from explorer.judging.similarity import word_similarity
 lazy from explorer.projection import neighbours_kept, place, project
 lazy from explorer.search.neighbours import Neighbour
 lazy from explorer.searching import score_search, semantic_search, with_model
@@ -22,17 +31,25 @@ __all__ = [
     "InputError",
     "Neighbour",
     "Space",
+    "bias",
+    "centred",
     "cold_start",
+    "compare",
+    "direction",
     "draw",
     "duplicates",
     "embed",
+    "evaluate",
+    "health",
     "held_out_scores",
     "in_context",
     "load",
     "neighbours_kept",
+    "outcomes",
     "place",
     "project",
     "recommend",
+    "report",
     "save",
     "score_search",
     "semantic_search",
@@ -42,4 +59,6 @@ __all__ = [
     "train",
     "train_items",
     "with_model",
+    "without_direction",
+    "word_similarity",
 ]

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import Array
+from explorer.arrays import Array, evenly_spaced
 
 
 def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -54,3 +55,11 @@ def has_text(column: pa.Array | pa.ChunkedArray, text: str) -> Array:
     """Whether each value holds the text, in any case."""
     wanted = pc.utf8_lower(pa.scalar(text.encode(errors="replace").decode())).as_py()
     return pc.match_substring(pc.utf8_lower(column_text(column)), wanted).to_numpy(zero_copy_only=False)
+
+
+def likeliest_groups(table: pa.Table) -> str | None:
+    """The first column whose values repeat but differ, going by some of its rows."""
+    sample = table.take(evenly_spaced(np.arange(len(table)), 200)) if table.num_columns else table
+    counts = (len(column_text(column).unique()) for column in sample.columns)
+    found = (name for name, count in zip(table.column_names, counts, strict=True) if 1 < count <= len(sample) / 2)
+    return next(found, next(iter(table.column_names), None))

@@ -29,6 +29,10 @@ class EventLogError(InputError):
     """The table holds events rather than vectors, so it can be trained on."""
 
 
+class BenchmarkError(InputError):
+    """The file holds a test for vectors, whose kind is the one argument."""
+
+
 class PhotosError(InputError):
     """The folder holds photos rather than vectors, so it can be embedded."""
 

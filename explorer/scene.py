@@ -12,7 +12,7 @@ from explorer.analysis.groups import groups
 from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP, Chart, chart_of, pca_chart, with_regions
 from explorer.drawing.inks import HUES
-from explorer.errors import EventLogError, counted, quoted, visible
+from explorer.errors import BenchmarkError, EventLogError, counted, quoted, visible
 from explorer.formats import load
 from explorer.formats.join import NUMBERED_NOTE, Rows, joined
 from explorer.formats.loading import read_space
@@ -22,6 +22,7 @@ from explorer.progress import Progress, Status, silent
 from explorer.projection.settings import UmapSettings
 from explorer.space import Space
 from explorer.study import Layout
+lazy from explorer.formats.benchmarks import benchmark_kind
 lazy from explorer.formats.events.opening import is_log
 
 LARGE_VALUES = 30_000_000
@@ -83,10 +84,12 @@ def isolated_scene(space: Space, rows: Array, *, progress: Progress) -> Scene:
 
 
 def file_scene(
-    request: Request, *, may_be_metadata: bool = False, may_be_log: bool = False, progress: Progress
+    request: Request, *, may_be_metadata: bool = False, is_dropped: bool = False, progress: Progress
 ) -> Scene:
-    if may_be_log and is_log(request.path):
+    if is_dropped and is_log(request.path):
         raise EventLogError(f"{visible(request.path.name)} is an event log. Train on it to make vectors.")
+    if is_dropped and (kind := benchmark_kind(request.path)):
+        raise BenchmarkError(kind)
     reading = Reading(request.options, progress, can_ask=True, may_be_metadata=may_be_metadata)
     scene = scene_of(read_space(request.path, request.metadata, reading), progress=progress)
     return replace(scene, has_alternatives=bool(reading.alternatives))
@@ -112,6 +115,13 @@ def joined_scene(scene: Scene, rows: Rows, path: Path, notes: list[str], *, prog
 def made_scene(make: Callable[..., Space], *, progress: Progress, **options: Any) -> Scene:
     """For any job that makes a space."""
     return scene_of(make(progress=progress, **options), progress=progress)
+
+
+def derived_scene(make: Callable[..., Any], *, progress: Progress) -> tuple[Scene, Any]:
+    """For a job that gives a space, or a space and a finding about it."""
+    made = make(progress=progress)
+    space, finding = made if isinstance(made, tuple) else (made, None)
+    return scene_of(space, progress=progress), finding
 
 
 def viewed_scene(space: Space, vectors: str, *, progress: Progress) -> Scene:

@@ -222,6 +222,12 @@ class Space:
         other._study = study
         return other
 
+    def with_column(self, heading: str, values: Array) -> Space:
+        """In place of any column with that heading. NaN is no value."""
+        kept = self._metadata.select([at for at, name in enumerate(self._metadata.column_names) if name != heading])
+        metadata = with_columns(kept, pa.table({heading: pa.array(values, from_pandas=True)}))
+        return self.relabelled(self._given_labels, metadata, self._source_notes)
+
     def relabelled(self, labels: Iterable[object] | None, metadata: Any, notes: Iterable[str]) -> Space:
         other = self._twin()
         for name in ("_row_notes", "kinds", "_kind_column", "is_estimated"):

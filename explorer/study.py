@@ -60,8 +60,10 @@ class Study:
 
     @property
     def embedder(self) -> Embedder | None:
-        """From the last step that names one."""
+        """From the last step that names one, unless the vectors have been changed since."""
         for step in reversed(self.provenance):
+            if step.get("changes_vectors"):
+                break
             if step.get("step") in ("embed", "model") and step.get("model"):
                 return Embedder(**{each.name: str(step[each.name]) for each in fields(Embedder) if each.name in step})
         return None

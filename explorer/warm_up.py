@@ -9,6 +9,8 @@ from explorer.analysis.repeats import duplicates
 from explorer.charting.chart import chart_of, with_regions
 from explorer.drawing.loading import load_kernels
 from explorer.formats.subwords import word_vectors
+from explorer.items.training import train_items
+from explorer.judging.analogies import evaluate
 from explorer.labels import Labels
 from explorer.lessons.loading import first_text
 from explorer.progress import silent
@@ -34,6 +36,9 @@ def warm_up() -> None:
         text = Path(folder, "text.txt")
         text.write_text("warm up the trainer " * 50)
         train(text, "glove", epochs=1, steering=Steering)
+        log = Path(folder, "log.csv")
+        log.write_text("user,time,item\na,1,up\na,2,down\n")
+        train_items(log, epochs=1)
         train(text, objective="softmax", epochs=1, sample=0)
     Space(np.eye(2)).sketch.ceilings(np.ones(2, np.float32), 0.0)
     word_vectors(Labels(["a"]).arrow, np.ones((1, 2)), np.ones((1, 2)), 1, 2, whole_words=(), progress=silent)
@@ -42,6 +47,7 @@ def warm_up() -> None:
         space = Space(random.standard_normal((rows, dims), np.float32))
         chart = with_regions(space, chart_of(project(space, metric=metric, epochs=20)))
         neighbours_kept(space, chart.points)
+    evaluate(Space(np.eye(4), ["man", "woman", "king", "queen"]))
     duplicates(Space(np.ones((2, 2))))
 
 

@@ -22,6 +22,9 @@ COMMANDS = {
     "embed": "make vectors from texts or photos with a pretrained model",
     "search": "rank the rows by their likeness to a sentence or a photo",
     "duplicates": "list groups of rows that are nearly the same",
+    "evaluate": "score analogies and word similarity, and check a space's health",
+    "bias": "run association tests, look along a direction, or count results by group",
+    "compare": "say how the neighbours differ between two spaces",
 }
 PROGRAM = "embedding-explorer"
 REFUSED, INTERRUPTED = 2, 130

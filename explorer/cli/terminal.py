@@ -19,12 +19,13 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {note}", file=sys.stderr)
 
 
-def print_table(headings: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
+def print_table(headings: Sequence[str], lines: Iterable[Sequence[object]], are_numbers: Sequence[bool] = ()) -> None:
     """Numbers are set to the right, and texts to the left."""
     lines = list(lines)
     cells = [headings, *([_cell(value) for value in line] for line in lines)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    sides = ["<" if isinstance(value, str) else ">" for value in (lines[0] if lines else headings)]
+    are_numbers = are_numbers or [not isinstance(value, str) for value in (lines[0] if lines else headings)]
+    sides = [">" if is_number else "<" for is_number in are_numbers]
     for line in cells:
         print(
             "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(line, sides, widths, strict=True)).rstrip()

@@ -14,6 +14,7 @@ from explorer.gui.state import (
     EMBED,
     FILTER,
     INSPECT,
+    JUDGE,
     LEARN,
     MAP,
     NEARBY,
@@ -158,6 +159,7 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
     "&View": [
         _page(MAP, "Ctrl+1"),
+        _page(JUDGE, "Ctrl+J"),
         _page(EMBED, "Ctrl+Shift+M"),
         _page(TRAIN, "Ctrl+2"),
         _page(LEARN, "Ctrl+3"),
@@ -194,7 +196,10 @@ MENUS: dict[str, list[Entry | str]] = {
     ],
 }
 ENTRIES = [entry for entries in MENUS.values() for entry in entries if isinstance(entry, Entry)]
-PAGES, TOOLS = (MAP, EMBED, TRAIN, LEARN), (NEARBY, RECOMMEND, REGION_LIST, FILTER, INSPECT, DUPLICATES, SCORE, "table")
+PAGES, TOOLS = (
+    (MAP, JUDGE, EMBED, TRAIN, LEARN),
+    (NEARBY, RECOMMEND, REGION_LIST, FILTER, INSPECT, DUPLICATES, SCORE, "table"),
+)
 WITH_ICONS = (*PAGES, *TOOLS, "back", "forward", "copy", "lasso", "box", "plus", "minus", "fit")
 
 

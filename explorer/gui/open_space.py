@@ -14,6 +14,7 @@ from explorer.formats.request import Request
 from explorer.gui.history import History
 from explorer.items.taste import Taste
 from explorer.items.variety import Flows
+from explorer.judging.sections import Judgement, Section
 from explorer.projection.settings import UmapSettings
 from explorer.scene import Scene
 from explorer.search.expression import Query
@@ -23,6 +24,17 @@ from explorer.study import ITEMS
 
 MOST_UNDONE = 50
 FIRST_TURN = (0.5, 0.35)
+
+
+@dataclass
+class Judged:
+    # None if it was tried and gave nothing.
+    result: Judgement | None = None
+    detail: Any = None
+
+    def section(self) -> Section:
+        assert self.result is not None
+        return self.result.section(self.detail)
 
 
 @dataclass(eq=False)
@@ -60,6 +72,8 @@ class OpenSpace:
     named_selections: dict[str, Array] = field(default_factory=dict)
     review: Review = field(default_factory=Review)
     retrieval: Any = None
+    # By the title of the Judge page's tab.
+    judgements: dict[str, Judged] = field(default_factory=dict)
     taste: Taste = field(default_factory=Taste)
     # Drawn along with the taste.
     flows: Flows | None = None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer import scene
 from explorer.errors import (
+    BenchmarkError,
     EventLogError,
     InputError,
     LooseNumbersError,
@@ -31,7 +32,7 @@ from explorer.gui.layouts import MOST_ROWS_UNASKED
 from explorer.gui.open_dialog import OpenDialog
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.questions import Questions
-from explorer.gui.state import EMBED, LEARN, MAP, SAMPLE, SHOP, TRAIN, Notice
+from explorer.gui.state import EMBED, JUDGE, LEARN, MAP, SAMPLE, SHOP, TRAIN, Notice
 from explorer.gui.workspace import Workspace
 from explorer.scene import Scene
 from explorer.study import PHOTOS
@@ -57,7 +58,7 @@ class Opener(QObject):
     def open_files(self, paths: list[Path]) -> None:
         def open_each(pairs: list[tuple[Path, list[Path]]]) -> None:
             for path, others in pairs:
-                self.open(Request(path, tuple(others)), onto=self._state.current, may_be_log=True)
+                self.open(Request(path, tuple(others)), onto=self._state.current, is_dropped=True)
 
         paths = [path.expanduser().absolute() for path in paths]
         if all(is_photo(path) and not path.is_dir() for path in paths) and paths:
@@ -67,7 +68,7 @@ class Opener(QObject):
         else:
             self.workspace.loading.submit(partial(paired, paths), open_each, self._refuse, "Looking at the files")
 
-    def open(self, request: Request, onto: OpenSpace | None = None, *, may_be_log: bool = False) -> None:
+    def open(self, request: Request, onto: OpenSpace | None = None, *, is_dropped: bool = False) -> None:
         """If the file turns out to hold no vectors, it is joined to `onto`."""
         self._has_refused = False
         name, size = visible(request.path.name), _size(request.path)
@@ -79,7 +80,7 @@ class Opener(QObject):
         self._state.noticed.emit(notice)
         may_lack_vectors = onto is not None or self._state.page != MAP
         may_be_metadata = may_lack_vectors and not request.metadata
-        job = partial(scene.file_scene, request, may_be_metadata=may_be_metadata, may_be_log=may_be_log)
+        job = partial(scene.file_scene, request, may_be_metadata=may_be_metadata, is_dropped=is_dropped)
         self.workspace.loading.submit(
             job, partial(self._show, request), partial(self._decide, request, onto), f"Opening {name}"
         )
@@ -112,7 +113,8 @@ class Opener(QObject):
         if result.space.format == "explorer-project" and is_project(request.path) and not request.options.first_rows:
             opened.project = request.path
         self.workspace.preferences.remember_file(request)
-        self._state.set_page(MAP)
+        if self._state.page != JUDGE:
+            self._state.set_page(MAP)
         self.workspace.add(opened)
         offers: dict[str, Callable[[], object]] = {}
         if result.has_alternatives:
@@ -132,11 +134,15 @@ class Opener(QObject):
             self.ask(request)
         elif isinstance(error, EventLogError):
             self.workspace.offer_log(request.path, next(iter(request.metadata), None))
+        elif isinstance(error, BenchmarkError):
+            self.workspace.offer_test(request.path, error.args[0])
         elif isinstance(error, PhotosError):
             embed()
         elif isinstance(error, NumberInLabelError):
             retry = partial(self.open, request.with_options(numbers_in_labels=True))
             self._refuse(error, **{"Open with numbers in labels": retry})
+        elif isinstance(error, NoVectorsError) and self._state.page == JUDGE and target and is_table_name(request.path):
+            self._join(target, request.path, lambda error: self._offer_text(request.path))
         elif isinstance(error, NoVectorsError) and self._state.page != MAP:
             self._offer_text(request.path)
         elif isinstance(error, PlainTextError):
@@ -210,10 +216,11 @@ class Opener(QObject):
             return
         # They quote the labels.
         if new.space.is_numbered != opened.space.is_numbered:
-            opened.findings = {}
+            opened.findings, opened.judgements = {}, {}
         opened.scene = new
         self._state.mark_edited(opened)
-        self._state.set_page(MAP)
+        if self._state.page != JUDGE:
+            self._state.set_page(MAP)
         self._state.switch_to(opened)
 
     def _offer_text(self, path: Path) -> None:
@@ -221,6 +228,8 @@ class Opener(QObject):
             self.workspace.lesson_text_offered.emit(path)
         elif self._state.page == EMBED:
             self.workspace.offer_embedding(path)
+        elif self._state.page == JUDGE:
+            self.workspace.offer_test(path)
         elif self._state.page == TRAIN:
             self.workspace.file_offered.emit(path)
         else:

@@ -21,7 +21,7 @@ NEIGHBOURS, ANALOGY, TASTE = "neighbours", "analogy", "taste"
 NEARBY, REGION_LIST, FILTER, INSPECT = "nearby", "regions", "filter", "inspect"
 REPLACE, ADD, REMOVE, NARROW = "replace", "add", "remove", "narrow"
 DUPLICATES, SCORE, RECOMMEND = "duplicates", "score", "recommend"
-MAP, EMBED, TRAIN, LEARN = "map", "embed", "train", "learn"
+MAP, JUDGE, EMBED, TRAIN, LEARN = "map", "judge", "embed", "train", "learn"
 FIRST_LESSON, STEP_LESSON = "one_hot", "step.page"
 SAMPLE, SHOP = "Wikipedia sample", "Shop sample (generated)"
 

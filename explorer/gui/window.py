@@ -20,13 +20,14 @@ from explorer.gui.project_state import restore_view
 from explorer.gui.questions import Questions
 from explorer.gui.recovery import Recovery
 from explorer.gui.runner import Runner
-from explorer.gui.state import EMBED, LEARN, MAP, RECOMMEND, SCORE, TRAIN, Notice, State
+from explorer.gui.state import EMBED, JUDGE, LEARN, MAP, RECOMMEND, SCORE, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
 from explorer.gui.train.page import TrainPage
-from explorer.gui.widgets import STRETCH, action_button, column, framed, row
+from explorer.gui.widgets import STRETCH, action_button, column, framed, row, scaled_font
 from explorer.gui.workspace import Workspace
 lazy from explorer.gui.embed.page import EmbedPage
+lazy from explorer.gui.judge.page import JudgePage
 
 
 class MainWindow(QMainWindow):
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
         self.pages: dict[str, QWidget] = {MAP: self.map_page}
         # The other pages are made when first wanted, which keeps the launch short.
         self._page_makers: dict[str, Callable[[], QWidget]] = {
+            JUDGE: lambda: JudgePage(self.workspace, self.questions, self.files),
             EMBED: lambda: EmbedPage(self.workspace),
             TRAIN: partial(TrainPage, self.workspace),
             LEARN: partial(LearnPage, self.workspace),
@@ -117,10 +119,11 @@ class MainWindow(QMainWindow):
         pages, tools = ([action_button(self.commands[name]) for name in names] for names in (PAGES, TOOLS))
         for button in pages + tools:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setFont(scaled_font(self.font(), 1 if button in pages else 0.86))
             button.setIconSize(QSize(22, 22) if button in pages else QSize(18, 18))
         self._tool_buttons = dict(zip(TOOLS, tools, strict=True))
         self._tools = framed(column(*tools, spacing=0), "tools")
-        return framed(column(*pages, self._tools, STRETCH, margin=6, spacing=2), "sideBar")
+        return framed(column(*pages, self._tools, STRETCH, margin=4, spacing=2), "sideBar")
 
     def _show_page(self) -> None:
         page = self.state.page

@@ -9,8 +9,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer import scene
+from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP
-from explorer.charting.style import SIMILARITY
+from explorer.charting.style import COLUMN, SIMILARITY
 from explorer.errors import counted, quoted, visible
 from explorer.gui.layouts import Layouts
 from explorer.gui.models import run_with_model
@@ -18,7 +19,7 @@ from explorer.gui.open_space import OpenSpace
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
-from explorer.gui.state import EMBED, SAMPLE, SHOP, TRAIN, Notice, State
+from explorer.gui.state import EMBED, JUDGE, MAP, SAMPLE, SHOP, TRAIN, Notice, State
 from explorer.gui.styling import Styling
 from explorer.gui.theme import RESOURCES
 from explorer.jobs.late import job_named
@@ -42,6 +43,8 @@ class Workspace(QObject):
     file_offered = Signal(Path)
     lesson_text_offered = Signal(Path)
     input_offered = Signal(Path)
+    # With its kind, if that is plain.
+    test_offered = Signal(str, Path)
     embedded = Signal(OpenSpace)
     trained = Signal(OpenSpace)
     added = Signal(OpenSpace)
@@ -55,8 +58,8 @@ class Workspace(QObject):
         self.loading, self.previewing, self.training, self.projecting, counting = (
             Runner(self, Worker(self.shared_folder)) for _ in range(5)
         )
-        self.embedding, self.querying, self.looking, self.comparing = (
-            Runner(self, Worker(self.shared_folder)) for _ in range(4)
+        self.embedding, self.querying, self.looking, self.comparing, self.judging = (
+            Runner(self, Worker(self.shared_folder)) for _ in range(5)
         )
         self.preparing, self.saving = Runner(self), Runner(self)
         self.runners: tuple[Runner, ...] = (
@@ -67,7 +70,7 @@ class Workspace(QObject):
             self.preparing,
             self.saving,
         )
-        self.runners += (self.embedding, self.querying, self.looking, self.comparing)
+        self.runners += (self.embedding, self.querying, self.looking, self.comparing, self.judging)
         self.layouts = Layouts(state, self.projecting, self.preparing)
         self.styling = Styling(state, counting)
         self._run: Steered | None = None
@@ -85,6 +88,10 @@ class Workspace(QObject):
     def offer_log(self, path: Path, catalogue: Path | None = None) -> None:
         self.state.set_page(TRAIN)
         self.log_offered.emit(path, catalogue)
+
+    def offer_test(self, path: Path, kind: str = "") -> None:
+        self.state.set_page(JUDGE)
+        self.test_offered.emit(kind, path)
 
     def offer_shop_log(self) -> None:
         self.offer_log(RESOURCES / "samples" / "shop-log.csv.gz", RESOURCES / "samples" / "shop-catalogue.csv")
@@ -112,7 +119,7 @@ class Workspace(QObject):
         space = chosen.space.relabelled(before.space.labels, before.space.metadata, before.space.source_notes)
         self.layouts.forget(opened)
         opened.scene, opened.charts = replace(chosen, space=space, layers=before.layers), dict(chosen.charts)
-        opened.projection = PCA
+        opened.projection, opened.judgements = PCA, {}
         self.layouts.choose(PCA)
         self.viewed.emit(opened)
 
@@ -154,7 +161,7 @@ class Workspace(QObject):
                 self.view_vectors(opened, vectors)
             elif opened in self.state.spaces:
                 self.layouts.forget(opened)
-                opened.scene, opened.findings, opened.camera = result, {}, None
+                opened.scene, opened.findings, opened.judgements, opened.camera = result, {}, {}, None
                 opened.charts, opened.projection, opened.wanted, opened.paint = dict(result.charts), PCA, UMAP, None
                 self.state.switch_to(opened)
                 self.viewed.emit(opened)
@@ -184,6 +191,26 @@ class Workspace(QObject):
         space = whole.space.with_study(replace(whole.space.study, selections=dict(whole.named_selections)))
         self.preparing.submit(
             partial(scene.isolated_scene, space, whole.selection), show, self.state.complain, "Isolating"
+        )
+
+    def colour_by(self, opened: OpenSpace, heading: str, values: Callable[[Space], Array]) -> None:
+        """Adds a column of numbers, and shows it on the map."""
+        before = opened.scene
+
+        def show(space: Space) -> None:
+            if opened.scene is before and opened in self.state.spaces:
+                opened.scene, opened.style = (
+                    replace(before, space=space),
+                    replace(opened.style, colour=COLUMN + heading),
+                )
+                self.state.switch_to(opened)
+                self.state.set_page(MAP)
+
+        self.preparing.submit(
+            lambda progress: before.space.with_column(heading, values(before.space)),
+            show,
+            self.state.complain,
+            "Colouring",
         )
 
     def supersede(self, old: OpenSpace, new: OpenSpace) -> None:

@@ -29,7 +29,7 @@ class Flows:
     def shares(self) -> Array:
         return self.counts / self.counts.sum(axis=1, keepdims=True).clip(1e-12)
 
-    def chief_routes(self, each: int = 2) -> list[tuple[int, int, float]]:
+    def chief_routes(self, each: int = 1) -> list[tuple[int, int, float]]:
         """From every cluster to the likeliest others, with the share that goes there."""
         shares = self.shares * (1 - np.eye(len(self.counts)))
         best = np.argsort(-shares, axis=1, kind="stable")[:, :each].tolist()

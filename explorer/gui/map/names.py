@@ -109,8 +109,9 @@ class Names:
         anchors = view.to_pixels(np.array([(regions[each].x, regions[each].y) for each in numbers]).reshape(-1, 2))
         placed = draw_labels(painter, texts, anchors, list(inks.values()), view.width, view.height, blocked)
         self.region_boxes = {numbers[each.position]: each.box for each in placed}
-        self._region_inks = _pinned(inks, placed)
-        waiting = [at for at, number in enumerate(numbers) if number not in self.region_boxes]
+        # A name that has slid out of view keeps its side, or it would claim new room from the labels there.
+        self._region_inks |= _pinned(inks, placed)
+        waiting = [at for at, number in enumerate(numbers) if number not in self._region_inks]
         return [
             *self.region_boxes.values(),
             *(centred_box(texts[at], inks[numbers[at]], anchors[at]) for at in waiting),

@@ -18,7 +18,7 @@ from explorer.gui.map.palette import ink_colour
 from explorer.gui.theme import Theme, with_alpha
 from explorer.items.variety import Flows
 
-RADIUS, WIDEST, BEND = 7, 6, 0.14
+RADIUS, WIDEST, BEND = 7, 4, 0.14
 
 
 class Routes(NamedTuple):

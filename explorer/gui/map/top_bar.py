@@ -1,14 +1,14 @@
 """The bar over the map: search, the open spaces, the projection and its settings, and the colouring."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QWidget
 
 from explorer.charting.chart import PCA, PROJECTIONS
 from explorer.gui.label_edit import LabelEdit
 from explorer.gui.map.style_choices import StylePopover, style_choice
 from explorer.gui.questions import Questions
 from explorer.gui.settings_form import SettingsForm
-from explorer.gui.state import TASTE
+from explorer.gui.state import TASTE, State
 from explorer.gui.theme import icon
 from explorer.gui.widgets import (
     STRETCH,
@@ -35,6 +35,18 @@ PROMPTS = {
 }
 VECTORS_TIP = "Training gives each word two vectors: in W for when it predicts, and in C for when it is predicted."
 PROJECTION_TIP = "UMAP keeps similar rows together. PCA shows the directions in which the vectors vary most."
+
+
+def space_choice(state: State) -> QComboBox:
+    def refresh() -> None:
+        names = {str(at): each.name + " (unsaved)" * each.unsaved for at, each in enumerate(state.spaces)}
+        refill(box, names, str(state.spaces.index(state.current)) if state.current else None)
+
+    box = narrowed(choice({}, "The spaces that are open"), 18)
+    box.activated.connect(lambda index: state.switch_to(state.spaces[index]))
+    state.spaces_changed.connect(refresh)
+    refresh()
+    return box
 
 
 class UmapPopover(QFrame):
@@ -91,8 +103,7 @@ class TopBar(QFrame):
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.submitted.connect(lambda: questions.ask(self.search.text()))
 
-        self.spaces = narrowed(choice({}, "The spaces that are open"), 18)
-        self.spaces.activated.connect(lambda index: self._state.switch_to(self._state.spaces[index]))
+        self.spaces = space_choice(self._state)
         self.vectors = choice(VIEWS, VECTORS_TIP, self._view_vectors)
         self.projection = choice(PROJECTIONS, PROJECTION_TIP, workspace.layouts.choose)
         self.settings = icon_button("settings", "UMAP settings", self._open_settings)
@@ -138,10 +149,6 @@ class TopBar(QFrame):
     def _refresh(self) -> None:
         opened = self._state.current
         self.setEnabled(opened is not None)
-        names = [each.name + (" (unsaved)" if each.unsaved else "") for each in self._state.spaces]
-        if names != [self.spaces.itemText(index) for index in range(self.spaces.count())]:
-            self.spaces.clear()
-            self.spaces.addItems(names)
         embedder = opened.space.study.embedder if opened else None
         self.search.setPlaceholderText(PROMPTS.get(embedder.kind if embedder else None, PROMPTS[TEXTS]))
         model = opened.space.study.model if opened else None
@@ -149,7 +156,6 @@ class TopBar(QFrame):
         with QSignalBlocker(self.vectors):
             self.vectors.setCurrentIndex(self.vectors.findData(model.view) if model else 0)
         if opened:
-            self.spaces.setCurrentIndex(self._state.spaces.index(opened))
             flat = opened.space.dims <= 2
             self.projection.setEnabled(not flat)
             self.settings.setEnabled(not flat)

@@ -41,7 +41,7 @@ class NeighboursPanel(QWidget):
         self._meaning_title, self.keywords_title = label("By meaning", "strong"), label(role="strong", wrap=True)
         self.among = choice(AMONG, "Which rows may be neighbours", lambda among: questions.change_options(among=among))
         self._controls = framed(
-            row(narrowed(self.distance, 6), narrowed(self.among, 6), self.count, spacing=6, grow=self.among)
+            row(narrowed(self.distance, 5), narrowed(self.among, 4), self.count, spacing=6, grow=self.among)
         )
         self.count.setPrefix("Top ")
         self.far = label(role="muted", wrap=True)

@@ -1,0 +1,1 @@
+"""The Judge page: health, benchmarks, bias and comparison."""
