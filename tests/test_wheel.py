@@ -45,6 +45,8 @@ def test_an_installed_wheel_starts_with_its_resources(tmp_path):
     modules = {path.relative_to(ROOT) for path in (ROOT / "explorer").rglob("*.py")}
     assert modules <= {path.relative_to(site) for path in site.rglob("*.py")}
 
+    assert len(list((site / "explorer" / "resources" / "desktop").iterdir())) == 4
+
     (tmp_path / "script.py").write_text(SCRIPT)
     output = run(sys.executable, "script.py", cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(site)})
     assert output.splitlines() == [

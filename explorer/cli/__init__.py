@@ -1,6 +1,7 @@
 """The `embedding-explorer` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from explorer.errors import InputError, visible
+from explorer.starting import spare_pandas
 
 # Each is a module here with `describe(parser)` and `run(arguments)`. Only the one that is asked for is imported.
 COMMANDS = {
@@ -25,6 +27,7 @@ COMMANDS = {
     "evaluate": "score analogies and word similarity, and check a space's health",
     "bias": "run association tests, look along a direction, or count results by group",
     "compare": "say how the neighbours differ between two spaces",
+    "install-desktop": "add the program to your Linux desktop's menus and file types",
 }
 PROGRAM = "embedding-explorer"
 REFUSED, INTERRUPTED = 2, 130
@@ -37,6 +40,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # Imports make many objects and no garbage.
+        gc.disable()
+        spare_pandas()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if words and words[0] in COMMANDS:
@@ -47,11 +54,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser = _Parser(
             prog=PROGRAM,
             description="Opens the window on the files, or on the sample.",
-            epilog="commands:\n" + "\n".join(f"  {command:<13}{summary}" for command, summary in COMMANDS.items()),
+            epilog="commands:\n" + "\n".join(f"  {command:<17}{summary}" for command, summary in COMMANDS.items()),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
     try:
         command = import_module(f"explorer.cli.{name.replace('-', '_')}")
+        if arguments is None and name != "window":
+            gc.freeze()
+            gc.enable()
         command.describe(parser)
         command.run(parser.parse_args(words))
         sys.stdout.flush()

@@ -21,6 +21,9 @@ class Viewport(NamedTuple):
     def to_pixels(self, points: Array) -> Array:
         return (points - np.array([self.left, self.top])) * (self.scale, -self.scale)
 
+    def from_pixel(self, x: float, y: float) -> tuple[float, float]:
+        return self.left + x / self.scale, self.top - y / self.scale
+
     def bounds(self, margin: float = 0) -> tuple[float, float, float, float]:
         """Left, bottom, right and top on the map, with a margin in pixels."""
         left, top = self.left - margin / self.scale, self.top + margin / self.scale

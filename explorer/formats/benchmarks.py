@@ -21,6 +21,8 @@ ANALOGIES, SIMILARITY, ASSOCIATION = "analogies", "similarity", "association"
 MOST_BYTES = 64 << 20
 SETS = ("X", "Y", "A", "B")
 NUMBER = re.compile(NUMBER_PATTERN, re.IGNORECASE)
+# A hashtag with more words after it is no comment.
+COMMENT = re.compile(r'\s*"?#(?!\w+\s)')
 WORD_HEADING = re.compile(r"(?i)(word|term)[ _]?[12ab]")
 
 
@@ -57,12 +59,15 @@ def _text_of(path: PathLike) -> Iterator[str]:
 def _records(text: str) -> Iterator[tuple[int, list[str]]]:
     """The filled cells of each line, with its number. A spreadsheet may have put other separators for the spaces."""
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
-    lines = [(number, line) for number, line in lines if not re.match(r'\s*"?#(?!\w+\s)', line)]
+    lines = [(number, line) for number, line in lines if "#" not in line or not COMMENT.match(line)]
     sample = [line for _, line in lines[:200]]
     separator = next((mark for mark in "\t;|," if 2 * sum(mark in line for line in sample) > len(sample)), None)
     for number, line in lines:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if separator else line.split()
-        if cells := [cell.strip() for cell in cells if cell.strip()]:
+        if separator is None:
+            yield number, line.split()
+        elif cells := [
+            *filter(None, map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
+        ]:
             yield number, cells
 
 

@@ -1,6 +1,7 @@
 """Every menu entry and shortcut, as one table."""
 
 from collections.abc import Callable
+from operator import methodcaller
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -24,6 +25,7 @@ from explorer.gui.state import (
     TRAIN,
 )
 from explorer.gui.theme import icon
+lazy from explorer.gui.command_list import Palette, ShortcutSheet
 
 if TYPE_CHECKING:
     from explorer.gui.window import MainWindow
@@ -157,6 +159,10 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("isolate", "&Isolate the Selection", lambda w: w.workspace.isolate(), ("Ctrl+E",), _has_selection),
         Entry("whole", "Back to the &Whole", lambda w: w.map_page.context_bar.go_back(), ("Ctrl+Shift+E",), _is_part),
     ],
+    "&Judge": [
+        Entry(title, title, methodcaller("open_judge_tab", title), enabled=_has_space)
+        for title in ("Health", "Analogies", "Similarity", "Bias direction", "Bias tests", "Outcomes", "Compare")
+    ],
     "&View": [
         _page(MAP, "Ctrl+1"),
         _page(JUDGE, "Ctrl+J"),
@@ -187,11 +193,15 @@ MENUS: dict[str, list[Entry | str]] = {
         Entry("minus", "Zoom &Out", lambda w: w.map_page.view.camera.zoom(0.5), ("Ctrl+-",), _on_map),
         Entry("fit", "Show &Everything", lambda w: w.map_page.view.show_everything(), ("Ctrl+0",), _on_map),
         SEPARATOR,
+        Entry("arrangement", "Reset the &Arrangement", lambda w: w.arrangement.reset()),
+        SEPARATOR,
         _theme("system", "&System Theme"),
         _theme("light", "Li&ght Theme"),
         _theme("dark", "Dar&k Theme"),
     ],
     "&Help": [
+        Entry("palette", "Find a &Command…", lambda w: Palette(w, w.state.theme).open(), ("Ctrl+Shift+P",)),
+        Entry("shortcuts", "&Keyboard Shortcuts", lambda w: ShortcutSheet(w).open(), ("F1",)),
         Entry("about", "&About", dialogs.about),
     ],
 }
@@ -212,6 +222,7 @@ def make_actions(window: MainWindow) -> dict[str, QAction]:
         action = actions[entry.name] = QAction(
             entry.title, window, checkable=bool(entry.group), iconVisibleInMenu=False
         )
+        action.setObjectName(entry.name)
         action.setShortcuts([QKeySequence(key) for key in entry.keys])
         action.setToolTip(f"{action.toolTip()} ({entry.keys[0]})" if entry.keys else "")
         action.triggered.connect(lambda checked=False, run=entry.run: run(window))

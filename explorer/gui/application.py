@@ -6,6 +6,7 @@ import sys
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
+from explorer.desktop_entry import APP_ID
 from explorer.errors import InputError
 from explorer.gui.dialogs import APP_NAME
 
@@ -20,5 +21,6 @@ def application(*, needs_display: bool = True) -> QCoreApplication:
         return existing
     app = QApplication([APP_NAME, *(["-platform", "offscreen"] if is_headless else [])])
     app.setApplicationName(APP_NAME)
+    app.setDesktopFileName(APP_ID)
     app.setStyle("Fusion")
     return app

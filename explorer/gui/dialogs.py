@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
+lazy from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget

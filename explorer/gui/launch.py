@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 
 from explorer.errors import InputError
 from explorer.gui.application import application
+from explorer.gui.map.first_frame import FirstFrame
+from explorer.gui.mishaps import reporting_errors
 from explorer.gui.window import MainWindow
 from explorer.space import Space
+
+COLLECTING_MS = 1000
 
 
 def show(space: Space | None = None) -> None:
@@ -27,43 +30,49 @@ def show(space: Space | None = None) -> None:
 def run_window(paths: Sequence[Path] = (), space: Space | None = None) -> None:
     application()
     with collecting_on_this_thread():
-        window = MainWindow()
+        window, loop = MainWindow(), QEventLoop()
+        window.closed.connect(loop.quit)
+        window.show()
         if space is not None:
             window.workspace.open_space(space)
         elif paths:
             window.opener.open_files(list(paths))
         else:
+            FirstFrame(window.map_page.view, window.state)
             window.workspace.open_sample()
-        loop = QEventLoop()
-        window.closed.connect(loop.quit)
-        window.show()
         window.recovery.offer()
-        loop.exec()
+        with reporting_errors(window.state):
+            loop.exec()
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-class _Collector(GarbageCollector):
-    """Leaves out all that exists after each import. That is mostly modules, and walking them would drop frames."""
-
-    _modules = 0
-
-    def check(self) -> None:
-        if self._modules != len(sys.modules):
-            self._modules = len(sys.modules)
-            gc.freeze()
-        super().check()
 
 
 @contextmanager
 def collecting_on_this_thread() -> Iterator[None]:
     """Python's cyclic collector destroys Qt objects on whichever thread it runs, so run it from a timer instead."""
-    was_enabled = gc.isenabled()
-    collector = _Collector(interval=1.0)
+    was_enabled, timer, modules = gc.isenabled(), QTimer(interval=COLLECTING_MS), 0
+
+    def collect() -> None:
+        nonlocal modules
+        # All that exists after an import is left out. That is mostly modules, and walking them would drop frames.
+        if modules != len(sys.modules):
+            modules = len(sys.modules)
+            gc.freeze()
+        due = [
+            age
+            for age, (count, most) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
+            if count > most
+        ]
+        if due:
+            gc.collect(due[-1])
+
+    timer.timeout.connect(collect)
+    timer.start()
+    gc.disable()
     try:
         yield
     finally:
-        collector.timer.stop()
+        timer.stop()
         gc.unfreeze()
         if was_enabled:
             gc.enable()

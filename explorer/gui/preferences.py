@@ -14,6 +14,18 @@ class Preferences:
         self._store = QSettings(str(settings_file()), QSettings.Format.IniFormat)
 
     @property
+    def arrangement(self) -> dict[str, str]:
+        keys = (key for key in self._store.allKeys() if key.startswith("arrangement/"))
+        return {key.removeprefix("arrangement/"): str(self._store.value(key)) for key in keys}
+
+    @arrangement.setter
+    def arrangement(self, parts: dict[str, str]) -> None:
+        self._store.remove("arrangement")
+        for name, value in parts.items():
+            self._store.setValue(f"arrangement/{name}", value)
+        self._store.sync()
+
+    @property
     def theme(self) -> str:
         stored = str(self._store.value("theme"))
         return stored if stored in CHOICES else CHOICES[0]

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from explorer.gui.actions import PAGES, TOOLS, fill_menus, make_actions, refresh_actions
+from explorer.gui.arrangement import Arrangement
 from explorer.gui.banner import Banner, FloatingBanner
 from explorer.gui.dialogs import APP_NAME
 from explorer.gui.file_commands import FileCommands
-from explorer.gui.learn.page import LearnPage
 from explorer.gui.map.page import MapPage
 from explorer.gui.opener import Opener
 from explorer.gui.preferences import Preferences
@@ -23,11 +24,12 @@ from explorer.gui.runner import Runner
 from explorer.gui.state import EMBED, JUDGE, LEARN, MAP, RECOMMEND, SCORE, TRAIN, Notice, State
 from explorer.gui.status_bar import StatusBar
 from explorer.gui.theme import apply_theme, icon, theme_for
-from explorer.gui.train.page import TrainPage
 from explorer.gui.widgets import STRETCH, action_button, column, framed, row, scaled_font
 from explorer.gui.workspace import Workspace
 lazy from explorer.gui.embed.page import EmbedPage
 lazy from explorer.gui.judge.page import JudgePage
+lazy from explorer.gui.learn.page import LearnPage
+lazy from explorer.gui.train.page import TrainPage
 
 
 class MainWindow(QMainWindow):
@@ -57,8 +59,8 @@ class MainWindow(QMainWindow):
         self._page_makers: dict[str, Callable[[], QWidget]] = {
             JUDGE: lambda: JudgePage(self.workspace, self.questions, self.files),
             EMBED: lambda: EmbedPage(self.workspace),
-            TRAIN: partial(TrainPage, self.workspace),
-            LEARN: partial(LearnPage, self.workspace),
+            TRAIN: lambda: TrainPage(self.workspace),
+            LEARN: lambda: LearnPage(self.workspace),
         }
         # Notices float over the map. Over the other pages they would hide something, so there they take a row.
         self._map_banner, self._page_banner = FloatingBanner(self.map_page.view), Banner()
@@ -80,7 +82,8 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("app"))
-        self.resize(QSize(1400, 900).boundedTo(self.screen().availableSize() * 0.94))
+        self.arrangement: Arrangement = Arrangement(self, self.map_page, self.state, self.preferences)
+        self.arrangement.restore()
         self._show_page()
         self._refresh()
 
@@ -92,6 +95,10 @@ class MainWindow(QMainWindow):
         self.preferences.theme = choice
         self._follow_theme()
         self._refresh()
+
+    def open_judge_tab(self, title: str) -> None:
+        self.state.set_page(JUDGE)
+        cast(JudgePage, self.pages[JUDGE]).open_tab(title)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_files(event):
@@ -107,6 +114,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_quit())
         if event.isAccepted():
+            self.arrangement.remember()
             # A thread may need a moment to finish, and the user need not watch that.
             self.hide()
             for runner in self.findChildren(Runner):

@@ -18,6 +18,7 @@ from explorer.jobs.steering import Steer, Steered
 from explorer.jobs.transfer import receive, send
 from explorer.mapping import Store
 from explorer.progress import Status
+from explorer.starting import spare_pandas
 
 # A partial result costs the window more to show, and that time comes out of the job's cores.
 REPORT_SECONDS, PARTIAL_SECONDS = 0.05, 0.4
@@ -79,6 +80,7 @@ def _run(job: Any, replies: IO[bytes], cancelled: threading.Event, folder: Path)
 
 def main(folder: Path) -> None:
     Store.folder = folder
+    spare_pandas()
     # A worker leaves abruptly. joblib's semaphores are then cleared up by a process that need not say so.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     nothing = os.open(os.devnull, os.O_RDWR)

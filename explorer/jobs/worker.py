@@ -17,6 +17,8 @@ from explorer.progress import Progress
 
 GRACE_SECONDS = 0.5
 POLL_SECONDS = 0.02
+# A bundle has no interpreter to give a module to, and is told this instead.
+WORKER_FLAG = "--worker"
 DIED = "The worker process stopped unexpectedly, perhaps for lack of memory. What was open is unharmed."
 
 
@@ -77,8 +79,9 @@ class Worker:
                 raise Cancelled
             if self._process is None:
                 # -P keeps the current folder, which may hold anything, off the worker's import path.
+                module = [WORKER_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", "explorer.jobs.child"]
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "explorer.jobs.child", self._folder.path],
+                    [sys.executable, *module, self._folder.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

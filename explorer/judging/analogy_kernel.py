@@ -4,17 +4,21 @@ The cosine with b - a + c is in proportion to cos(b) - cos(a) + cos(c). Question
 cosines are worked out once, and a question costs two additions a row instead of a dot product.
 """
 
+from functools import partial
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from explorer.arrays import Array, Floats, row_blocks
 from explorer.lanes import WIDTH, compiled, inlined, larger, load, spread, total
 from explorer.progress import Progress, Status
 from explorer.space import Space
+from explorer.threads import on_all_cores
 
 EXCLUDED, KEPT, BASELINE = range(3)
-QUESTIONS_AT_ONCE, ROWS_AT_ONCE = 2048, 4096
+QUESTIONS_AT_ONCE, ROWS_AT_ONCE, ROWS_BETWEEN_REPORTS = 2048, 1024, 1 << 14
 # Rows are looked at one by one only in a stretch where some score beats the best so far.
-STRETCH = 256
+STRETCH = 128
 # Stands for the cosine of a row that cannot be an answer.
 NEVER = -1e30
 
@@ -25,17 +29,36 @@ def answers(space: Space, questions: Array, same_word: Array, progress: Progress
     `same_word` gives each candidate row the first that has its label in any case.
     """
     best, found = np.full((len(questions), 3), NEVER / 4, np.float32), np.full((len(questions), 3), -1, np.int64)
-    for some in row_blocks(len(questions), 1, QUESTIONS_AT_ONCE):
-        words, places = np.unique(questions[some], return_inverse=True)
-        unit, places = space.unit(words), places.reshape(-1, 3)
-        cosines = np.zeros((len(words), ROWS_AT_ONCE), np.float32)
-        for block in row_blocks(len(same_word), 1, ROWS_AT_ONCE):
-            done = some.start + (some.stop - some.start) * block.start / len(same_word)
-            progress(Status("Answering the analogies", done / len(questions)))
-            size, barred = block.stop - block.start, np.zeros((1, ROWS_AT_ONCE), np.float32)
-            barred[0, size:], barred[0, :size][np.isnan(space.norms[block])] = NEVER, NEVER
-            np.matmul(unit, np.nan_to_num(space.unit(block), copy=False, posinf=0, neginf=0).T, out=cosines[:, :size])
-            _scan(cosines, barred, block.start, same_word, places, questions[some], best[some], found[some])
+    batches = [
+        (some, *np.unique(questions[some], return_inverse=True))
+        for some in row_blocks(len(questions), 1, QUESTIONS_AT_ONCE)
+    ]
+
+    def answer(candidates: Floats, barred: Floats, first: int, batch: tuple[slice, Array, Array]) -> None:
+        some, words, places = batch
+        unit, cosines = space.unit(words), np.empty((len(words), ROWS_AT_ONCE), np.float32)
+        for block in row_blocks(len(candidates), 1, ROWS_AT_ONCE):
+            np.matmul(unit, candidates[block].T, out=cosines)
+            _scan(
+                cosines,
+                barred[block][np.newaxis],
+                first + block.start,
+                same_word,
+                places,
+                questions[some],
+                best[some],
+                found[some],
+            )
+
+    # Each thread has a batch of its own, so BLAS must start none.
+    with threadpool_limits(1, "blas"):
+        for rows in row_blocks(len(same_word), 1, ROWS_BETWEEN_REPORTS):
+            progress(Status("Answering the analogies", rows.start / len(same_word)))
+            usable = np.flatnonzero(~np.isnan(space.norms[rows]))
+            size = -(-(rows.stop - rows.start) // ROWS_AT_ONCE) * ROWS_AT_ONCE
+            candidates, barred = np.zeros((size, space.dims), np.float32), np.full(size, NEVER, np.float32)
+            candidates[usable], barred[usable] = space.unit(rows.start + usable), 0
+            on_all_cores(partial(answer, candidates, barred, rows.start), batches)
     return found
 
 

@@ -68,7 +68,7 @@ def _add_section(parent: Element, section: Section) -> None:
             _add(tile, tag, text)
     blocks = _add(parent, "div", class_="blocks")
     for block in section.blocks:
-        holder = _add(blocks, "div")
+        holder = _add(blocks, "div", class_="wide" * (isinstance(block, Table) and block.is_wide))
         _add(holder, "h3", block.title)
         _add_table(_add(holder, "div", class_="scrolls"), block) if isinstance(block, Table) else _add_plot(
             holder, block

@@ -4,8 +4,8 @@ import hashlib
 import os
 import secrets
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
+lazy from importlib.metadata import version
 
 import numpy as np
 

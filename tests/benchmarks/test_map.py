@@ -41,6 +41,11 @@ def pan(widget, box):
     widget.viewport().repaint()
 
 
+def pan_map(view):
+    view.camera.pan(view.width() / 300, 0)
+    view.repaint()
+
+
 def spread(work, repeats=60):
     """The median, and the time that all but one in twenty beat."""
     return np.percentile([timed(work)[0] for _ in range(repeats)], (50, 95))
@@ -49,7 +54,7 @@ def spread(work, repeats=60):
 @pytest.mark.parametrize("rows", [100_000, 1_000_000])
 def test_a_frame_beside_pyqtgraph(app, qtbot, rows):
     open_cloud(app, rows)
-    ours, _ = timed(lambda: pan(app.view, app.view.camera), 40)
+    ours, _ = timed(lambda: pan_map(app.view), 40)
     assert app.view.names.boxes
 
     stock = pg.PlotWidget()
@@ -73,10 +78,11 @@ def test_frames_and_hover(app, rows):
         factors = itertools.cycle([0.97] * 15 + [1 / 0.97] * 15)
 
         def scale(factors=factors):
-            view.camera.scaleBy(y=next(factors))
-            view.viewport().repaint()
+            x, y, scale = view.camera.place
+            view.camera.jump(x, y, scale / next(factors))
+            view.repaint()
 
-        for name, frame in (("pan", lambda: pan(view, view.camera)), ("zoom", scale)):
+        for name, frame in (("pan", lambda: pan_map(view)), ("zoom", scale)):
             view.camera.jump(*((0, 0) if zoom == 1 else (busiest.x, busiest.y)), home * zoom)
             usual, slow = spread(frame)
             figure(f"{rows:,} points at {zoom}x: {name}", usual, f"95% within {duration(slow)}")
@@ -87,7 +93,7 @@ def test_frames_and_hover(app, rows):
 
 def test_lasso_and_recolour(app):
     open_cloud(app, 1_000_000)
-    viewport, opened = app.view.viewport(), app.state.current
+    viewport, opened = app.view, app.state.current
 
     def lasso():
         QTest.mousePress(viewport, LEFT, Qt.KeyboardModifier.ShiftModifier, QPoint(200, 100))
@@ -102,7 +108,7 @@ def test_lasso_and_recolour(app):
 
 
 def time_colourings(app, title, *colours):
-    viewport, opened = app.view.viewport(), app.state.current
+    viewport, opened = app.view, app.state.current
     for colour in colours:
 
         def recolour(colour=colour):
@@ -121,7 +127,7 @@ def test_turning(app):
 
     def turn():
         app.view.stage.turn(0.01, 0)
-        app.view.viewport().repaint()
+        app.view.repaint()
 
     figure("1,000,000 points in 3-D: a frame of turning", spread(turn)[0])
 

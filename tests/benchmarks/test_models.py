@@ -49,7 +49,7 @@ def test_sentences(app, monkeypatch, tmp_path):
     def ask():
         app.window.questions.ask(text := next(queries))
         run_until(lambda: app.state.focus and app.state.focus.query.phrase == text)
-        app.view.viewport().repaint()
+        app.view.repaint()
 
     figure("the window's first search, which loads the model", timed(ask)[0])
     figure("a search through the window, to the new frame", timed(ask, 21)[0])

@@ -26,7 +26,7 @@ class Driver:
         self.wait(lambda: not any(runner.busy for runner in self.window.findChildren(Runner)) and self.view.is_still)
         # Qt shows a widget that the last result added to a layout by a posted event, which may still be queued.
         QApplication.sendPostedEvents()
-        self.view.viewport().repaint()
+        self.view.repaint()
 
     def open_sample(self):
         self.window.commands["sample"].trigger()
@@ -77,7 +77,7 @@ class Driver:
     def lasso(self, rows, keys=Qt.KeyboardModifier.ShiftModifier):
         """Draws a box a little larger than the rows."""
         box = QPolygon([self.pixel_of(row) for row in rows]).boundingRect().adjusted(-4, -4, 4, 4)
-        viewport = self.view.viewport()
+        viewport = self.view
         QTest.mousePress(viewport, LEFT, keys, box.topLeft())
         for corner in (box.topRight(), box.bottomRight()):
             QTest.mouseMove(viewport, corner)
@@ -93,7 +93,7 @@ class Driver:
         QTest.mouseRelease(widget, LEFT, NO_KEYS, end)
 
     def scroll(self, place, notches):
-        viewport = self.view.viewport()
+        viewport = self.view
         places = QPointF(place), QPointF(viewport.mapToGlobal(place))
         rest = QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(viewport, QWheelEvent(*places, *rest))
@@ -144,7 +144,7 @@ class Driver:
         self.settle()
 
     def pixel_of(self, row):
-        return self.view.camera.mapViewToScene(QPointF(*self.view.points[row].tolist())).toPoint()
+        return QPointF(*self.view.camera.viewport.to_pixels(self.view.points[row]).tolist()).toPoint()
 
     @property
     def message(self):

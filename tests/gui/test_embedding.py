@@ -66,9 +66,9 @@ def test_photos_show_on_the_map_and_one_finds_its_like(app, tmp_path):
     embed(app)
     app.wait(lambda: len(app.view.names.boxes) == 4)
     row, box = next((row, box) for row, box in app.view.names.boxes.items())
-    shown = app.view.viewport().grab(box.toRect().adjusted(4, 4, -4, -4)).toImage()
+    shown = app.view.grab(box.toRect().adjusted(4, 4, -4, -4)).toImage()
     assert len({shown.pixel(x, x) for x in range(shown.width())}) > 2
-    app.click(app.view.viewport(), box.center().toPoint())
+    app.click(app.view, box.center().toPoint())
     app.settle()
     assert app.state.focus.query.rows == [row]
     pattern(1).save(tmp_path / "again.jpg")

@@ -127,11 +127,11 @@ def test_outcomes_and_comparison(app, shop, tmp_path):
     lists = tab.view.blocks[1].view.table
     assert (lists.title.startswith("Nearest to “w7”"), lists.lines[0].marked) == (True, [0, 1])
     one, other = tab.maps.maps
-    app.click(one, QPointF(*one.view.to_pixels(one.picture.points[20])).toPoint())
+    app.click(one, QPointF(*one.camera.viewport.to_pixels(one.picture.points[20])).toPoint())
     assert other.picture.marks.chief == one.picture.marks.chief != {7}
-    before = other.view
+    before = other.camera.viewport
     app.drag(one, one.rect().center(), one.rect().topLeft())
-    assert other.view.left > before.left
+    assert other.camera.viewport.left > before.left
     app.click(tab.colour)
     app.settle()
     assert np.argmin(app.state.current.space.metadata["overlap with From Python"].to_numpy()) == 7

@@ -22,7 +22,7 @@ def assert_labels_are_apart(view):
 def test_every_row_is_in_view_and_drawn(sample):
     sample.state.set_style(Style(hidden_layers=tuple(LAYERS)))
     sample.settle()
-    image = sample.view.viewport().grab().toImage()
+    image = sample.view.grab().toImage()
     pixels = sample.view.camera.viewport.to_pixels(sample.view.points).astype(int).tolist()
     assert all(image.valid(*pixel) and image.pixelColor(*pixel) != QColor(theme.LIGHT.canvas) for pixel in pixels)
 
@@ -47,7 +47,7 @@ def test_the_wheel_zooms_about_the_mouse_within_limits_and_a_drag_pans(sample):
     assert camera.viewport.scale > 1.5 * home.scale
     assert (sample.pixel_of(500) - place).manhattanLength() <= 3
     place = sample.pixel_of(500)
-    sample.drag(sample.view.viewport(), QPoint(300, 300), QPoint(380, 340))
+    sample.drag(sample.view, QPoint(300, 300), QPoint(380, 340))
     assert (sample.pixel_of(500) - place - QPoint(80, 40)).manhattanLength() <= 2
     assert sample.state.focus is None
     for notches in (200, -200):
@@ -69,27 +69,27 @@ def test_the_keyboard_moves_the_map(sample):
 def test_hovering_and_clicking_a_label_or_a_bare_point(sample):
     view, space = sample.view, sample.state.current.space
     named, box = next(iter(view.names.boxes.items()))
-    QTest.mouseMove(view.viewport(), box.center().toPoint())
+    QTest.mouseMove(view, box.center().toPoint())
     sample.wait(lambda: sample.state.hovered == named)
-    sample.click(view.viewport(), box.center().toPoint())
+    sample.click(view, box.center().toPoint())
     sample.settle()
     expected = space.neighbours(space.labels[named], 20)
     assert sample.listed == [found.label for found in expected]
     assert set(view.picture.marks.colours) == {named, *(found.row for found in expected)}
-    assert view.viewport().grab().toImage().pixelColor(sample.pixel_of(named)).name() == theme.LIGHT.warning
+    assert view.grab().toImage().pixelColor(sample.pixel_of(named)).name() == theme.LIGHT.warning
     assert_labels_are_apart(view)
 
-    sample.click(view.viewport(), QPoint(3, 3))
+    sample.click(view, QPoint(3, 3))
     assert (sample.state.focus, len(view.picture.marks.colours)) == (None, 0)
     sample.scroll(sample.pixel_of(19_000), 14)
-    sample.click(view.viewport(), sample.pixel_of(19_000))
+    sample.click(view, sample.pixel_of(19_000))
     sample.settle()
     assert sample.state.focus.query.rows == [19_000]
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(sample, monkeypatch):
     def background():
-        return sample.view.viewport().grab().toImage().pixelColor(2, 2).name()
+        return sample.view.grab().toImage().pixelColor(2, 2).name()
 
     assert background() == theme.LIGHT.canvas
     # The offscreen platform has no system theme to change.
@@ -118,7 +118,7 @@ def test_labels_keep_their_places_during_a_pan(sample):
     before = {row: box for row, box in view.names.boxes.items() if inner.contains(box)}
     for _ in range(9):
         view.camera.pan(-7.3, 3.1)
-        view.viewport().repaint()
+        view.repaint()
     moves = np.array([(view.names.boxes[row].topLeft() - box.topLeft()).toTuple() for row, box in before.items()])
     assert len(moves) > 20
     assert np.abs(moves - (9 * 7.3, 9 * 3.1)).max() <= 1
@@ -127,7 +127,7 @@ def test_labels_keep_their_places_during_a_pan(sample):
 def test_regions_are_named_at_three_levels_and_a_click_on_a_name_selects_one(sample):
     view, regions, levels = sample.view, sample.state.current.regions, []
     region, box = next(iter(view.names.region_boxes.items()))
-    sample.click(view.viewport(), box.center().toPoint())
+    sample.click(view, box.center().toPoint())
     np.testing.assert_array_equal(sample.state.current.selection, regions.rows(region))
     sample.state.select(None)
     for _ in range(4):
@@ -167,7 +167,7 @@ def test_a_drag_turns_a_3d_view_and_points_can_still_be_clicked(app, blobs):
     for title in ("UMAP in 3-D", "PCA in 3-D"):
         app.lay_out(title)
         before, camera = app.view.points, app.view.camera.viewport
-        app.drag(app.view.viewport(), QPoint(300, 300), QPoint(400, 330))
+        app.drag(app.view, QPoint(300, 300), QPoint(400, 330))
         app.settle()
         assert app.view.camera.viewport == camera
         assert np.abs(app.view.points - before).max() > 0.1
@@ -175,7 +175,7 @@ def test_a_drag_turns_a_3d_view_and_points_can_still_be_clicked(app, blobs):
     app.state.set_style(Style(hidden_layers=("labels",)))
     app.settle()
     outermost = int(app.view.points[:, 0].argmax())
-    app.click(app.view.viewport(), app.pixel_of(outermost))
+    app.click(app.view, app.pixel_of(outermost))
     app.settle()
     assert app.state.focus.query.rows == [outermost]
 

@@ -169,7 +169,7 @@ def test_awkward_spaces_survive_every_tool(app, vectors):
     app.settle()
     for colouring in ("Row order", "Vector length", "One colour"):
         app.choose(app.page.top_bar.colouring, colouring)
-        app.click(app.view.viewport(), app.pixel_of(0))
+        app.click(app.view, app.pixel_of(0))
         app.settle()
     app.search('2*"<i>a</i>" - "<i>a</i>"')
     app.window.repaint()

@@ -25,8 +25,8 @@ def selected(app):
 def box(app, rows):
     places = np.array([app.pixel_of(row).toTuple() for row in rows])
     low, high = QPoint(*(places.min(axis=0) - 3).tolist()), QPoint(*(places.max(axis=0) + 3).tolist())
-    QTest.mousePress(app.view.viewport(), LEFT, CTRL, low)
-    QTest.mouseRelease(app.view.viewport(), LEFT, CTRL, high)
+    QTest.mousePress(app.view, LEFT, CTRL, low)
+    QTest.mouseRelease(app.view, LEFT, CTRL, high)
     app.settle()
 
 

@@ -72,7 +72,7 @@ class CompareTab(Tab):
             self.banner.tell(notice_of(error))
         else:
             self.banner.tell(None)
-            self.maps.look(None)
+            self.maps.show_everything()
             self.follow(Link(DETAIL, position))
 
     def _colour(self) -> None:

@@ -1,29 +1,29 @@
 """Two maps of one layout that pan, zoom and mark a label together."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QWidget
 
 from explorer.arrays import frozen
 from explorer.charting.attributes import scale
 from explorer.charting.style import Condition
 from explorer.drawing.cloud import Cloud
-from explorer.drawing.viewport import Viewport, overview
+from explorer.drawing.viewport import CLOSEST_OVERVIEW
+from explorer.gui.map.camera import Camera
 from explorer.gui.map.keys import Histogram
 from explorer.gui.map.marks import Marks
-from explorer.gui.map.painting import MapPainter, draw_hover
+from explorer.gui.map.painting import draw_hover
 from explorer.gui.map.palette import channels, palette
 from explorer.gui.map.picture import Picture
+from explorer.gui.map.surface import Surface
 from explorer.gui.state import State
 from explorer.gui.widgets import ElidedLabel, column, explained, framed, row
 from explorer.judging.comparison import Comparison
-lazy from explorer.drawing.picking import nearest_point
 lazy from explorer.drawing.tiles import tiled
 
-PICK_PIXELS = 9
 TIP = "Both spaces are aligned and laid out together. Drag, scroll, and double-click to show everything."
 
 
@@ -34,8 +34,7 @@ class LinkedMaps(QWidget):
         super().__init__()
         self._state = state
         self.comparison: Comparison | None = None
-        # The middle of the view and its zoom, or None for everything.
-        self.place: tuple[float, float, float] | None = None
+        self.camera = Camera(self)
         self.hovered: int | None = None
         self.maps = [explained(_Map(self), TIP) for _ in range(2)]
         self._titles = [ElidedLabel(role="strong") for _ in range(2)]
@@ -52,7 +51,8 @@ class LinkedMaps(QWidget):
         assert comparison.points
         theme, overlap = self._state.theme, scale("Neighbour overlap", comparison.overlaps, (0, 1))
         if comparison is not self.comparison:
-            self.comparison, self.place, self.hovered = comparison, None, None
+            self.comparison, self.hovered = comparison, None
+            self.show_everything(fly=False)
             self._tiles = [tiled(points) for points in comparison.points]
         self._key.show_attribute(overlap, Condition(), None)
         looks, lists = overlap.colours().astype(np.uint16), [each[chosen].tolist() for each in comparison.neighbours]
@@ -62,113 +62,49 @@ class LinkedMaps(QWidget):
             }
             marks = Marks(colours, frozenset([chosen]), points[chosen], dict.fromkeys(lists[side], False))
             cloud = Cloud(tiles, frozen(looks[tiles.rows]), palette(theme), tuple(channels(theme.canvas)[0]))
-            self.maps[side].picture = Picture(
-                points,
-                cloud,
-                comparison.labels.names,
-                marks,
-                [],
-                None,
-                None,
-                self.place is not None,
-                False,
-                theme,
-                looks,
-                None,
-            )
+            names = comparison.labels.names
+            picture = Picture(points, cloud, names, marks, [], None, None, False, False, theme, looks, None)
+            self.maps[side].pictures = picture, replace(picture, shows_labels=True)
             self._titles[side].setText(comparison.names[side])
-        self._chosen = chosen
         self.update()
 
-    def look(self, place: tuple[float, float, float] | None) -> None:
-        """Other labels appear once the view is zoomed."""
-        was_whole, self.place = self.place is None, place
-        if self.comparison and was_whole != (place is None):
-            self.show_comparison(self.comparison, self._chosen)
-        self.update()
+    def show_everything(self, *, fly: bool = True) -> None:
+        if self.comparison and self.comparison.points:
+            self.camera.frame(np.vstack(self.comparison.points), closest=CLOSEST_OVERVIEW, fly=fly, overview=True)
 
-    def viewport(self, width: int, height: int) -> Viewport:
-        assert self.comparison
-        if self.place is None:
-            return overview(np.vstack(self.comparison.points or ()), width, height)
-        x, y, zoom = self.place
-        return Viewport(x - width / 2 / zoom, y + height / 2 / zoom, zoom, width, height)
+    def hover(self, at: int | None) -> None:
+        if at != self.hovered:
+            self.hovered = at
+            self.update()
 
 
-class _Map(QWidget):
+class _Map(Surface):
     def __init__(self, both: LinkedMaps) -> None:
-        super().__init__()
-        self._both, self._painter = both, MapPainter()
-        self.picture: Picture | None = None
-        self._pressed: tuple[QPointF, Viewport] | None = None
-        self.setMouseTracking(True)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        super().__init__(both.camera)
+        self._both = both
+        # For the overview, and with the other labels too for when it is zoomed.
+        self.pictures: tuple[Picture, ...] = ()
 
     @property
-    def view(self) -> Viewport:
-        return self._both.viewport(self.width(), self.height())
+    def picture(self) -> Picture | None:
+        return self.pictures[self.camera.place is not None] if self.pictures else None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.picture and (comparison := self._both.comparison):
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._painter.paint(painter, self.picture, view := self.view, [])
-                if (at := self._both.hovered) is not None:
-                    draw_hover(
-                        painter,
-                        self.picture,
-                        view,
-                        at,
-                        self.picture.labels[at],
-                        f"Overlap {comparison.overlaps[at]:.0%}",
-                    )
+    def paint_map(self, painter: QPainter) -> None:
+        if (picture := self.picture) and (comparison := self._both.comparison):
+            self.map_painter.paint(painter, picture, view := self.camera.viewport, [])
+            if (at := self._both.hovered) is not None:
+                draw_hover(painter, picture, view, at, picture.labels[at], f"Overlap {comparison.overlaps[at]:.0%}")
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        view = self.view
-        zoom = min(max(view.scale * 1.3 ** (event.angleDelta().y() / 120), 40), 1e5)
-        self._hold(_on_map(view, event.position()), event.position(), zoom)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position(), self.view
+    def click(self, position: QPointF, button: Qt.MouseButton) -> None:
+        if (at := self.row_at(position)) is not None:
+            self._both.chosen.emit(at)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() and self._pressed:
-            start, view = self._pressed
-            if (event.position() - start).manhattanLength() > 3:
-                self._hold(_on_map(view, start), event.position(), view.scale)
-        else:
-            self._hover(self._label_at(event.position()))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        is_click = self._pressed and (event.position() - self._pressed[0]).manhattanLength() <= 3
-        if is_click and (at := self._label_at(event.position())) is not None:
-            self._both.chosen.emit(at)
-        self._pressed = None
+        super().mouseMoveEvent(event)
+        self._both.hover(None if event.buttons() else self.row_at(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._both.look(None)
+        self._both.show_everything()
 
-    def leaveEvent(self, event: Any) -> None:
-        self._hover(None)
-
-    def _hover(self, at: int | None) -> None:
-        if at != self._both.hovered:
-            self._both.hovered = at
-            self._both.update()
-
-    def _hold(self, point: tuple[float, float], pixel: QPointF, zoom: float) -> None:
-        """Puts a point of the map under a pixel."""
-        offset = (pixel - QRectF(self.rect()).center()) / zoom
-        self._both.look((point[0] - offset.x(), point[1] + offset.y(), zoom))
-
-    def _label_at(self, position: QPointF) -> int | None:
-        if self.picture is None:
-            return None
-        view, cloud = self.view, self.picture.cloud
-        at = nearest_point(cloud.tiles, cloud.looks, *_on_map(view, position), PICK_PIXELS / view.scale)
-        named = (each for each, box in self._painter.names.boxes.items() if box.contains(position))
-        return next(named, None if at < 0 else int(at))
-
-
-def _on_map(view: Viewport, pixel: QPointF) -> tuple[float, float]:
-    return view.left + pixel.x() / view.scale, view.top - pixel.y() / view.scale
+    def leaveEvent(self, event: QEvent) -> None:
+        self._both.hover(None)

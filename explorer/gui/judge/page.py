@@ -60,6 +60,9 @@ class JudgePage(QWidget):
     def tab(self) -> Tab:
         return self.tabs[TABS[self.bar.currentIndex()]]
 
+    def open_tab(self, title: str) -> None:
+        self.bar.setCurrentIndex([kind.TITLE for kind in TABS].index(title))
+
     def _made(self, kind: type[Tab]) -> Tab:
         if kind not in self.tabs:
             self.tabs[kind] = self._makers[kind]()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from explorer import scene
@@ -110,14 +110,19 @@ class Tab(Panel):
 
     def refresh(self) -> None:
         opened = self.state.current
-        if opened and self.RUNS_UNASKED and self.TITLE not in opened.judgements and self.isVisible():
-            self.run()
+        # Not at once, since this tab may be only on the way to another.
+        QTimer.singleShot(0, self, self._run_unasked)
         judged = opened.judgements.get(self.TITLE) if opened else None
         if judged and judged.result is not None:
             self.view.show_section(judged.section())
         self._body.setCurrentIndex(int(self.result is not None))
         self.show_result(self.result)
         self._show_status()
+
+    def _run_unasked(self) -> None:
+        opened = self.state.current
+        if opened and self.RUNS_UNASKED and self.TITLE not in opened.judgements and self.isVisible():
+            self.run()
 
     def follow(self, link: Link) -> None:
         if (opened := self.state.current) is None:

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPen
 from PySide6.QtWidgets import QSpinBox
 
 from explorer.errors import shortened
+from explorer.gui.arrow import draw_arrow
 from explorer.gui.diagram import CENTRE, Bar, Bars, Diagram, Pen
 from explorer.gui.learn.classroom import Classroom, LessonPage
 from explorer.gui.method_choice import METHOD_TIP
-from explorer.gui.plots import draw_arrow
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 from explorer.gui.widgets import STRETCH, ElidedLabel, button, choice, column, explained, label, row

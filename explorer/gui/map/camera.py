@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QObject, QSize, QVariantAnimation, Signal
+from PySide6.QtGui import QWheelEvent
 
 from explorer.arrays import Array
 from explorer.drawing.viewport import Viewport, fitting_scale
@@ -13,6 +13,8 @@ from explorer.drawing.viewport import Viewport, fitting_scale
 # In pixels for each unit of the layout. Beyond the closest, float32 positions start to show their steps.
 FARTHEST, CLOSEST = 60.0, 4e6
 FLIGHT_MS = 450
+# How much one notch of the wheel zooms.
+NOTCH = 1.35
 
 
 def animation(parent: Any, milliseconds: int, advance: Any) -> QVariantAnimation:
@@ -26,25 +28,26 @@ def animation(parent: Any, milliseconds: int, advance: Any) -> QVariantAnimation
     return result
 
 
-class Camera(pg.ViewBox):
-    def __init__(self) -> None:
-        super().__init__(lockAspect=True, enableMenu=False, defaultPadding=0)
-        self.disableAutoRange()
+class Camera(QObject):
+    moved = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self.flight = animation(self, FLIGHT_MS, self._advance)
-        self._route = np.zeros((2, 3))
+        # A place is a centre, and the logarithm of a scale.
+        self._here, self._route = np.array([0, 0, math.log(FARTHEST)]), np.zeros((2, 3))
+        self._width = self._height = 1
         # Until the user moves the view, it keeps these bounds in sight through any resize.
         self._framed: tuple[Array, float] | None = None
         self._is_overview = False
         # Pixels on the left that a card covers.
         self._covered = 0
-        self.sigRangeChangedManually.connect(self._yield_to_user)
-        self.sigResized.connect(self._reframe)
 
     @property
     def viewport(self) -> Viewport:
-        (left, right), (_, top) = self.viewRange()
-        width, height = max(self.width(), 1), max(self.height(), 1)
-        return Viewport(float(left), float(top), float(width / (right - left)), int(width), int(height))
+        x, y, level = self._here.tolist()
+        scale = math.exp(level)
+        return Viewport(x - self._width / 2 / scale, y + self._height / 2 / scale, scale, self._width, self._height)
 
     @property
     def place(self) -> tuple[float, float, float] | None:
@@ -74,31 +77,36 @@ class Camera(pg.ViewBox):
         self._go(np.array([x, y, math.log(np.clip(math.exp(level) * factor, FARTHEST, CLOSEST))]), fly=True)
 
     def pan(self, right: float, up: float) -> None:
-        self._yield_to_user()
-        self.translateBy(x=right / self.viewport.scale, y=up / self.viewport.scale)
+        """By so many pixels."""
+        self._framed = None
+        self._go(self._here + np.array([right, up, 0]) / self.viewport.scale, fly=False)
 
-    def scaleBy(self, s: Any = None, center: Any = None, x: Any = None, y: Any = None) -> None:
-        """The wheel and the right-button drag come here. Both axes zoom alike, within limits."""
-        wanted = next(factor for factor in (*(s or ()), y, x, 1) if factor is not None)
-        factor = float(np.clip(wanted, self.viewport.scale / CLOSEST, max(self.viewport.scale / FARTHEST, 1)))
-        super().scaleBy((factor, factor), center)
+    def follow_wheel(self, event: QWheelEvent) -> None:
+        """The point under the mouse stays there."""
+        view, position = self.viewport, event.position()
+        scale = min(max(view.scale * NOTCH ** (event.angleDelta().y() / 120), min(FARTHEST, view.scale)), CLOSEST)
+        x, y = view.from_pixel(position.x(), position.y())
+        self._framed = None
+        centre = x + (view.width / 2 - position.x()) / scale, y - (view.height / 2 - position.y()) / scale
+        self._go(np.array([*centre, math.log(scale)]), fly=False)
+
+    def resize(self, size: QSize) -> None:
+        self._width, self._height = max(size.width(), 1), max(size.height(), 1)
+        if self._framed:
+            self._go(self._framing(), fly=False)
 
     def _framing(self) -> Array:
         assert self._framed
         (low, high), closest = self._framed
-        scale = min(fitting_scale(high - low, self.width() - self._covered, self.height()), closest)
+        scale = min(fitting_scale(high - low, self._width - self._covered, self._height), closest)
         return np.array([*(low + high) / 2 - (self._covered / 2 / scale, 0), math.log(scale)])
 
-    def _here(self) -> Array:
-        centre = self.viewRect().center()
-        return np.array([centre.x(), centre.y(), math.log(self.viewport.scale)])
-
     def _destination(self) -> Array:
-        return self._route[1] if self.flight.state() == QVariantAnimation.State.Running else self._here()
+        return self._route[1] if self.flight.state() == QVariantAnimation.State.Running else self._here
 
     def _go(self, place: Array, fly: bool) -> None:
         self.flight.stop()
-        self._route = np.array([self._here(), place])
+        self._route = np.array([self._here, place])
         if fly:
             self.flight.start()
         else:
@@ -111,14 +119,5 @@ class Camera(pg.ViewBox):
         widths = np.exp([-start[2], -level, -end[2]])
         if abs(end[2] - start[2]) > 0.01:
             share = (widths[1] - widths[0]) / (widths[2] - widths[0])
-        x, y = start[:2] + (end[:2] - start[:2]) * share
-        half_width, half_height = (max(side, 1) * widths[1] / 2 for side in (self.width(), self.height()))
-        self.setRange(xRange=(x - half_width, x + half_width), yRange=(y - half_height, y + half_height), padding=0)
-
-    def _yield_to_user(self) -> None:
-        self.flight.stop()
-        self._framed = None
-
-    def _reframe(self) -> None:
-        if self._framed:
-            self._go(self._framing(), fly=False)
+        self._here = np.append(start[:2] + (end[:2] - start[:2]) * share, level)
+        self.moved.emit()

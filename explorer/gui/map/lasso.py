@@ -1,12 +1,11 @@
 """Selects the points inside a loop that is drawn with Shift held, or a box with Ctrl held, or after their buttons."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
-from explorer.gui.plots import PixelItem
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 lazy from explorer.drawing.picking import points_under
@@ -18,52 +17,45 @@ LOOP, BOX = "loop", "box"
 SHAPE_KEYS = {Qt.KeyboardModifier.ShiftModifier: LOOP, Qt.KeyboardModifier.ControlModifier: BOX}
 
 
-class _Outline(PixelItem):
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self._state = state
+class Lasso(QObject):
+    def __init__(self, view: MapView, state: State) -> None:
+        super().__init__(view)
+        self._view, self._state = view, state
         self.loop: QPolygonF | None = None
+        self.armed: str | None = None
+        self._box_from: QPointF | None = None
+        view.installEventFilter(self)
 
-    def paint_pixels(self, painter: QPainter, to_pixels: Any) -> None:
+    def arm(self, shape: str) -> None:
+        self.armed = shape
+        self._view.setCursor(Qt.CursorShape.CrossCursor)
+
+    def draw(self, painter: QPainter) -> None:
         if self.loop is not None:
             accent = self._state.theme.accent
             painter.setPen(QPen(QColor(accent), 1.5, Qt.PenStyle.DashLine))
             painter.setBrush(with_alpha(accent, 0.12))
             painter.drawPolygon(self.loop, Qt.FillRule.WindingFill)
 
-
-class Lasso(QObject):
-    def __init__(self, view: MapView, state: State) -> None:
-        super().__init__(view)
-        self._view, self._state = view, state
-        self.outline = _Outline(state)
-        self.armed: str | None = None
-        self._box_from: QPointF | None = None
-        view.viewport().installEventFilter(self)
-
-    def arm(self, shape: str) -> None:
-        self.armed = shape
-        self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent):
             return False
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             shape = self.armed or SHAPE_KEYS.get(event.modifiers())
-            self.outline.loop = QPolygonF() if shape else None
+            self.loop = QPolygonF() if shape else None
             self._box_from = event.position() if shape == BOX else None
-        loop = self.outline.loop
+        loop = self.loop
         if loop is None:
             return False
         if self._box_from is None:
             loop.append(event.position())
         else:
-            loop = self.outline.loop = QPolygonF(QRectF(self._box_from, event.position()).normalized())
+            loop = self.loop = QPolygonF(QRectF(self._box_from, event.position()).normalized())
         if event.type() == QEvent.Type.MouseButtonRelease:
-            self.outline.loop, self.armed = None, None
-            self._view.viewport().unsetCursor()
+            self.loop, self.armed = None, None
+            self._view.unsetCursor()
             self._select(loop)
-        self.outline.update()
+        self._view.update()
         return True
 
     def _select(self, loop: QPolygonF) -> None:

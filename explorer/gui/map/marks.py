@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.arrays import Array, Floats
 from explorer.drawing.viewport import Viewport
-from explorer.gui.plots import draw_arrow
+from explorer.gui.arrow import draw_arrow
 from explorer.gui.theme import Theme, with_alpha
 from explorer.projection.landing import landed_far
 from explorer.search.analogy import arrows

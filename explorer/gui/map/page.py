@@ -115,15 +115,29 @@ class MapPage(QWidget):
         self._above_table = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._above_table.addWidget(framed(column(self.context_bar, self.view, spacing=0, grow=self.view)))
         self._above_table.setStretchFactor(0, 1)
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._table_height = TABLE_HEIGHT
+        splitter = self._beside_dock = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self._above_table)
         splitter.addWidget(self._dock)
         splitter.setStretchFactor(0, 1)
-        splitter.setSizes([DOCK_WIDTH, DOCK_WIDTH])
         self.setLayout(column(self.top_bar, splitter, spacing=0, grow=splitter))
         for signal in (self._state.focus_changed, workspace.loading.status_changed, workspace.preparing.status_changed):
             signal.connect(self._refresh)
         self._refresh()
+
+    @property
+    def shares(self) -> tuple[int, int]:
+        """The dock's width and the table's height."""
+        return self._dock.width(), self.table.height() if self.table and self.table.isVisible() else self._table_height
+
+    def set_shares(self, dock: int, table: int) -> None:
+        self._table_height = table
+        for splitter, whole, size in (
+            (self._beside_dock, self.width(), dock),
+            (self._above_table, self._above_table.height(), table),
+        ):
+            # Before it is shown, a splitter gives all the room that it gains to the map.
+            splitter.setSizes([whole - size - 1 if self.isVisible() else size, size])
 
     def start_search(self) -> None:
         self._state.set_page(MAP)
@@ -182,7 +196,7 @@ class MapPage(QWidget):
         if self._state.shows_table and self.table is None:
             self.table = self._make_table()
             self._above_table.addWidget(self.table)
-            self._above_table.setSizes([self._above_table.height() - TABLE_HEIGHT, TABLE_HEIGHT])
+            self._above_table.setSizes([max(self._above_table.height() - self._table_height, 1), self._table_height])
         if self.table:
             self.table.setVisible(self._state.shows_table)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QVariantAnimation, Signal
+from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
 from explorer.arrays import Array, Floats
 from explorer.charting.chart import Chart
@@ -39,7 +39,7 @@ class Stage(QObject):
         # numba is imported and its kernels loaded on a thread, and until then the map stays empty.
         self._is_ready = False
         self.kernel_loading, self.tiling = Runner(self), Runner(self)
-        self.kernel_loading.submit(lambda progress: load_kernels(), self._become_ready, self._state.complain)
+        QTimer.singleShot(0, self, self._load_kernels)
         state.current_changed.connect(self._show_space)
         state.layout_changed.connect(self._start_glide)
         for signal in (state.focus_changed, state.paint_changed, state.selection_changed, state.theme_changed):
@@ -71,6 +71,10 @@ class Stage(QObject):
                 self._compose()
 
         self.tiling.submit(lambda progress: tiled(target.points), use, self._state.complain)
+
+    def _load_kernels(self) -> None:
+        """Not before the window is up, since the two threads would take turns."""
+        self.kernel_loading.submit(lambda progress: load_kernels(), self._become_ready, self._state.complain)
 
     def _become_ready(self, nothing: None) -> None:
         self._is_ready = True

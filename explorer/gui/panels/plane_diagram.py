@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from explorer.errors import quoted
+from explorer.gui.arrow import draw_arrow
 from explorer.gui.lettering import Ink, box_around, draw_labels
-from explorer.gui.plots import draw_arrow
 from explorer.gui.state import State
 from explorer.gui.theme import with_alpha
 from explorer.gui.widgets import column, label, plain_tooltip

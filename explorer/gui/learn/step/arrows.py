@@ -9,9 +9,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Array
+from explorer.gui.arrow import draw_arrow
 from explorer.gui.learn.step.lesson import LARGEST_VALUE, Lesson
 from explorer.gui.lettering import Ink, box_around, draw_labels
-from explorer.gui.plots import PixelItem, colour_axes, draw_arrow, quieten
+from explorer.gui.plots import PixelItem, colour_axes, quieten
 from explorer.gui.state import State
 from explorer.gui.theme import Theme, with_alpha
 from explorer.lessons.example import Example

@@ -1,0 +1,25 @@
+import gc
+import time
+
+import psutil
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.report import figure
+from tests.gui.random_user import RandomUser
+
+
+def test_5000_random_actions(app, tmp_path):
+    user, started, process, readings = RandomUser(app, tmp_path, seed=0), time.perf_counter(), psutil.Process(), []
+    for _ in range(10):
+        user.act(500)
+        while app.state.spaces:
+            app.workspace.close_space(app.state.spaces[0])
+        user.check()
+        gc.collect()
+        files = list(app.workspace.shared_folder.path.iterdir())
+        readings.append((process.memory_info().rss >> 20, len(QApplication.allWidgets()), len(files)))
+        print(readings[-1], flush=True)
+    megabytes, widgets, files = zip(*readings, strict=True)
+    figure("5,000 random actions", time.perf_counter() - started, f"MB {megabytes}; widgets {widgets}; files {files}")
+    user.leave()
+    assert max(megabytes[7:]) < 1.15 * max(megabytes[3:7])
