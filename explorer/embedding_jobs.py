@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.encoders.contexts import context_layers, usual_layer
-from explorer.encoders.embedding import embed
-from explorer.encoders.tokens import token_table
 from explorer.errors import counted, shortened
 from explorer.formats.documents import read_documents
 from explorer.formats.options import Choice, ReadOptions
 from explorer.formats.photos import is_photo_folder, photos_in
 from explorer.formats.reading import Reading
 from explorer.progress import Progress
-from explorer.scene import Scene, layer_scenes, scene_of
+from explorer.scene import Scene, layer_scenes
 
 PREVIEWED = 40
 
@@ -40,14 +38,6 @@ def preview(path: Path, text: str | None, encoding: str | None, *, progress: Pro
     others = f", with {shortened(', '.join(metadata.column_names), 80)} as metadata" if metadata.num_columns else ""
     lines = [shortened(each, 300) for each in texts[:PREVIEWED].to_pylist()]
     return Preview(False, counted(len(texts), "text") + others, lines, {each.option: each for each in reading.choices})
-
-
-def embedded_scene(*arguments: Any, progress: Progress, **options: Any) -> Scene:
-    return scene_of(embed(*arguments, progress=progress, **options), progress=progress)
-
-
-def token_scene(model: str, *, download: bool, progress: Progress) -> Scene:
-    return scene_of(token_table(model, download=download, progress=progress), progress=progress)
 
 
 def context_scene(*arguments: Any, progress: Progress, **options: Any) -> Scene:

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 from explorer.errors import InputError, quoted, require_number
 
 
-def _option(meaning: str, default: Any = None) -> Any:
+def option(meaning: str, default: Any = None) -> Any:
     return field(default=default, metadata={"meaning": meaning})
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    member: str | None = _option("which file of a zip archive or a folder to open")
-    tensor: str | None = _option("which array to open, in a file that has several")
-    vector_column: str | None = _option("a table's vector column, or its columns as FIRST:LAST or A,B,C")
-    label_column: str | None = _option("a table's label column")
-    key: str | None = _option("the metadata column whose values name the rows")
-    encoding: str | None = _option("the encoding of a table that is not UTF-8, such as cp1250")
-    first_rows: int | None = _option("open only this many rows")
-    numbers_in_labels: bool = _option("read a row's surplus numbers as its label, as in 'windows 98'", False)
+    member: str | None = option("which file of a zip archive or a folder to open")
+    tensor: str | None = option("which array to open, in a file that has several")
+    vector_column: str | None = option("a table's vector column, or its columns as FIRST:LAST or A,B,C")
+    label_column: str | None = option("a table's label column")
+    key: str | None = option("the metadata column whose values name the rows")
+    encoding: str | None = option("the encoding of a table that is not UTF-8, such as cp1250")
+    first_rows: int | None = option("open only this many rows")
+    numbers_in_labels: bool = option("read a row's surplus numbers as its label, as in 'windows 98'", False)
 
     def __post_init__(self) -> None:
         if self.first_rows is not None:
@@ -35,7 +35,7 @@ class ReadOptions:
         return {name: value for name, value in vars(self).items() if value is not None and value is not False}
 
 
-MEANINGS: dict[str, str] = {option.name: option.metadata["meaning"] for option in fields(ReadOptions)}
+MEANINGS: dict[str, str] = {each.name: each.metadata["meaning"] for each in fields(ReadOptions)}
 
 
 class Choice(NamedTuple):

@@ -100,7 +100,7 @@ MENUS: dict[str, list[Entry | str]] = {
         RECENT,
         Entry("sample", "Open the Sa&mple", lambda w: w.files.open_sample()),
         Entry("shop", "Open the S&hop Sample", lambda w: w.files.open_sample(shop=True)),
-        Entry("shop log", "Train on the Shop's Lo&g", lambda w: w.workspace.offer_shop_log()),
+        Entry("shop log", "Train on the Shop's Lo&g", lambda w: w.workspace.offers.shop_log()),
         SEPARATOR,
         Entry("save", "&Save", lambda w: w.files.save(), ("Ctrl+S",), _has_space),
         Entry("save as", "Save &As…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",), _has_space),

@@ -35,7 +35,7 @@ class FileCommands:
         self._window, self._opener, self._questions = window, opener, questions
         self._workspace, self._state = opener.workspace, questions.state
         self._abandoning = False
-        self._workspace.trained.connect(self._offer_to_save)
+        self._workspace.trainer.finished.connect(self._offer_to_save)
 
     def open(self) -> None:
         dialogs.choose_files(self._window, self._opener.open_files)
@@ -162,10 +162,10 @@ class FileCommands:
             )
         elif unsaved:
             others = f" So would work on {counted(len(unsaved) - 1, 'other space')}." if unsaved[1:] else ""
-            others += " So would the training that is still running." if self._workspace.is_training else ""
+            others += " So would the training that is still running." if self._workspace.trainer.is_running else ""
             save = partial(self.save, unsaved[0], self._window.close)
             dialogs.confirm_loss(self._window, _unsaved(unsaved[0]) + others, self._abandon, save)
-        elif self._workspace.is_training:
+        elif self._workspace.trainer.is_running:
             dialogs.confirm_loss(self._window, "Training is still running. Discard it and quit?", self._abandon, None)
         else:
             return True

@@ -21,18 +21,18 @@ from explorer.errors import (
     quoted,
     visible,
 )
-from explorer.formats.join import Rows, rows_of
 from explorer.formats.options import ChoiceError
 from explorer.formats.pairing import paired
 from explorer.formats.photos import is_photo
 from explorer.formats.prose import is_table_name
 from explorer.formats.request import Request
 from explorer.formats.saving import is_project
+from explorer.gui.joiner import Joiner
 from explorer.gui.layouts import MOST_ROWS_UNASKED
 from explorer.gui.open_dialog import OpenDialog
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.questions import Questions
-from explorer.gui.state import EMBED, JUDGE, LEARN, MAP, SAMPLE, SHOP, TRAIN, Notice
+from explorer.gui.state import JUDGE, MAP, SAMPLE, SHOP, Notice
 from explorer.gui.workspace import Workspace
 from explorer.scene import Scene
 from explorer.study import PHOTOS
@@ -50,7 +50,7 @@ class Opener(QObject):
     def __init__(self, window: QWidget, workspace: Workspace, questions: Questions) -> None:
         super().__init__(workspace)
         self._window, self.workspace, self._state = window, workspace, workspace.state
-        self._questions = questions
+        self._questions, self._joiner = questions, Joiner(workspace)
         # When several files are dropped, one's notes must not cover another's refusal.
         self._has_refused = False
         self._waiting: list[Request] = []
@@ -120,7 +120,7 @@ class Opener(QObject):
         if result.has_alternatives:
             offers["Change…"] = partial(self.ask, request)
         if result.space.dims <= FEW_COLUMNS and is_table_name(request.path) and not result.space.is_numbered:
-            offers["Embed its text instead"] = partial(self.workspace.offer_embedding, request.path)
+            offers["Embed its text instead"] = partial(self.workspace.offers.embedding, request.path)
         if len(result.space) > MOST_ROWS_UNASKED:
             offers[FIRST_ROWS] = partial(self._stop_and_ask, request)
         if not self._has_refused:
@@ -128,32 +128,30 @@ class Opener(QObject):
 
     def _decide(self, request: Request, onto: OpenSpace | None, error: Exception) -> None:
         target = onto if onto in self._state.spaces and not request.metadata else None
-        embed = partial(self.workspace.offer_embedding, request.path)
-        uses = {"Embed its text": embed, "Train on its text": partial(self._offer_text, request.path)}
+        embed = partial(self.workspace.offers.embedding, request.path)
+        uses = {"Embed its text": embed, "Train on its text": partial(self.workspace.offers.text, request.path)}
         if isinstance(error, ChoiceError):
             self.ask(request)
         elif isinstance(error, EventLogError):
-            self.workspace.offer_log(request.path, next(iter(request.metadata), None))
+            self.workspace.offers.log(request.path, next(iter(request.metadata), None))
         elif isinstance(error, BenchmarkError):
-            self.workspace.offer_test(request.path, error.args[0])
+            self.workspace.offers.test(request.path, error.args[0])
         elif isinstance(error, PhotosError):
             embed()
         elif isinstance(error, NumberInLabelError):
             retry = partial(self.open, request.with_options(numbers_in_labels=True))
             self._refuse(error, **{"Open with numbers in labels": retry})
-        elif isinstance(error, NoVectorsError) and self._state.page == JUDGE and target and is_table_name(request.path):
-            self._join(target, request.path, lambda error: self._offer_text(request.path))
         elif isinstance(error, NoVectorsError) and self._state.page != MAP:
-            self._offer_text(request.path)
+            self.workspace.offers.text(request.path)
         elif isinstance(error, PlainTextError):
             if target and target.space.is_numbered and _size(request.path) < LONGEST_MEAN_LABEL * len(target.space):
-                self._join(target, request.path, lambda error: self._offer_text(request.path))
+                self._joiner.join(target, request.path, lambda error: self.workspace.offers.text(request.path))
             else:
-                self._offer_text(request.path)
+                self.workspace.offers.text(request.path)
         elif isinstance(error, LooseNumbersError):
             as_vectors = partial(self.open, request)
             if target:
-                self._join(target, request.path, lambda error: as_vectors(), as_vectors)
+                self._joiner.join(target, request.path, lambda error: as_vectors(), as_vectors)
             else:
                 as_vectors()
         elif isinstance(error, NoVectorsError) and target:
@@ -166,74 +164,13 @@ class Opener(QObject):
                 else:
                     self._refuse(InputError(f"{cause} {error}"), **uses)
 
-            self._join(target, request.path, unfit)
+            self._joiner.join(target, request.path, unfit)
         elif isinstance(error, NoVectorsError) and is_table_name(request.path) and not request.metadata:
             embed()
         elif isinstance(error, NoVectorsError):
             self._refuse(error, **uses)
         else:
             self._refuse(error)
-
-    def _join(
-        self,
-        opened: OpenSpace,
-        path: Path,
-        failed: Callable[[Exception], object],
-        as_vectors: Callable[[], object] | None = None,
-    ) -> None:
-        before, edits = opened.scene, opened.edits
-
-        def apply(result: tuple[Rows, list[str]]) -> None:
-            rows, (summary, *notes) = result
-            job = partial(scene.joined_scene, before, rows, path, notes)
-            self.workspace.preparing.submit(job, partial(finish, " ".join([summary, *notes])), failed, "Joining")
-
-        def finish(text: str, after: Scene) -> None:
-            # Another table got there first, so this one is joined to the result of that.
-            if opened.scene is not before:
-                self._join(opened, path, failed, as_vectors)
-                return
-            self._replace_scene(opened, after)
-            offers: dict[str, Callable[[], object]] = {"Undo": undo}
-            if is_table_name(path):
-                offers["Embed its text instead"] = partial(undo, partial(self.workspace.offer_embedding, path))
-            if as_vectors:
-                offers["Open as vectors instead"] = partial(undo, as_vectors)
-            self._state.noticed.emit(Notice(text, offers=offers))
-
-        def undo(then: Callable[[], object] = lambda: None) -> None:
-            # With no other change since, the space is as saved as it was.
-            if opened.edits == edits + 1 and opened.saved_edits == edits:
-                opened.saved_edits = edits + 2
-            self._replace_scene(opened, before)
-            then()
-
-        job = partial(scene.joined_rows, rows_of(before.space), path)
-        self.workspace.loading.submit(job, apply, failed, f"Joining {visible(path.name)}")
-
-    def _replace_scene(self, opened: OpenSpace, new: Scene) -> None:
-        if opened not in self._state.spaces:
-            return
-        # They quote the labels.
-        if new.space.is_numbered != opened.space.is_numbered:
-            opened.findings, opened.judgements = {}, {}
-        opened.scene = new
-        self._state.mark_edited(opened)
-        if self._state.page != JUDGE:
-            self._state.set_page(MAP)
-        self._state.switch_to(opened)
-
-    def _offer_text(self, path: Path) -> None:
-        if self._state.page == LEARN:
-            self.workspace.lesson_text_offered.emit(path)
-        elif self._state.page == EMBED:
-            self.workspace.offer_embedding(path)
-        elif self._state.page == JUDGE:
-            self.workspace.offer_test(path)
-        elif self._state.page == TRAIN:
-            self.workspace.file_offered.emit(path)
-        else:
-            self.workspace.offer_training(path)
 
     def _take_photos(self, paths: list[Path]) -> None:
         """One photo is a question for a space of photos."""
@@ -245,7 +182,7 @@ class Opener(QObject):
             text = "Photos are embedded a folder at a time. Then drop one photo on their map to find its like."
             offer = f"Embed the folder {quoted(paths[0].parent.name)}"
             self._state.noticed.emit(
-                Notice(text, offers={offer: partial(self.workspace.offer_embedding, paths[0].parent)})
+                Notice(text, offers={offer: partial(self.workspace.offers.embedding, paths[0].parent)})
             )
 
     def _refuse(self, error: Exception, **offers: Callable[[], object]) -> None:

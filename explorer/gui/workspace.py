@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,41 +10,28 @@ from explorer import scene
 from explorer.arrays import Array
 from explorer.charting.chart import PCA, UMAP
 from explorer.charting.style import COLUMN, SIMILARITY
-from explorer.errors import counted, quoted, visible
+from explorer.errors import counted, quoted
 from explorer.gui.layouts import Layouts
 from explorer.gui.models import run_with_model
+from explorer.gui.offers import Offers
 from explorer.gui.open_space import OpenSpace
 from explorer.gui.preferences import Preferences
 from explorer.gui.project_state import restore
 from explorer.gui.runner import Runner
-from explorer.gui.state import EMBED, JUDGE, MAP, SAMPLE, SHOP, TRAIN, Notice, State
+from explorer.gui.state import MAP, SAMPLE, SHOP, Notice, State
 from explorer.gui.styling import Styling
-from explorer.gui.theme import RESOURCES
+from explorer.gui.trainer import Trainer
 from explorer.jobs.late import job_named
-from explorer.jobs.steering import Steered
 from explorer.jobs.transfer import SharedFolder
 from explorer.jobs.worker import Worker
 from explorer.model import VIEWS
 from explorer.scene import Scene
 from explorer.space import Space
 from explorer.study import Embedder
-from explorer.training.reports import Steering
-
-Failed = Callable[[Exception], object]
 
 
 class Workspace(QObject):
-    corpus_offered = Signal(Path)
-    # With its catalogue, or None.
-    log_offered = Signal(Path, object)
-    # For whichever of the Train page's forms is in view.
-    file_offered = Signal(Path)
-    lesson_text_offered = Signal(Path)
-    input_offered = Signal(Path)
-    # With its kind, if that is plain.
-    test_offered = Signal(str, Path)
     embedded = Signal(OpenSpace)
-    trained = Signal(OpenSpace)
     added = Signal(OpenSpace)
     viewed = Signal(OpenSpace)
 
@@ -73,32 +58,15 @@ class Workspace(QObject):
         self.runners += (self.embedding, self.querying, self.looking, self.comparing, self.judging)
         self.layouts = Layouts(state, self.projecting, self.preparing)
         self.styling = Styling(state, counting)
-        self._run: Steered | None = None
+        self.offers: Offers = Offers(state)
+        self.trainer = Trainer(self.training)
+        self.trainer.finished.connect(self.add)
 
     def open_sample(self) -> None:
         self._prepare(scene.sample_scene, SAMPLE, origin=SAMPLE)
 
     def open_shop(self) -> None:
         self._prepare(scene.shop_scene, SHOP, origin=SHOP)
-
-    def offer_training(self, path: Path) -> None:
-        self.state.set_page(TRAIN)
-        self.corpus_offered.emit(path)
-
-    def offer_log(self, path: Path, catalogue: Path | None = None) -> None:
-        self.state.set_page(TRAIN)
-        self.log_offered.emit(path, catalogue)
-
-    def offer_test(self, path: Path, kind: str = "") -> None:
-        self.state.set_page(JUDGE)
-        self.test_offered.emit(kind, path)
-
-    def offer_shop_log(self) -> None:
-        self.offer_log(RESOURCES / "samples" / "shop-log.csv.gz", RESOURCES / "samples" / "shop-catalogue.csv")
-
-    def offer_embedding(self, path: Path) -> None:
-        self.state.set_page(EMBED)
-        self.input_offered.emit(path)
 
     def name_model(self, opened: OpenSpace, model: str) -> None:
         """For vectors that were made elsewhere."""
@@ -125,32 +93,6 @@ class Workspace(QObject):
 
     def open_space(self, space: Space) -> None:
         self._prepare(partial(scene.scene_of, space), "From Python")
-
-    @property
-    def is_training(self) -> bool:
-        return self._run is not None and self.training.busy
-
-    def survey(self, job: Callable[..., Any], done: Callable[[Any], object], failed: Failed) -> None:
-        """In the trainer's process, which is then ready when training starts."""
-        self._run = None
-        self.training.cancel()
-        self.training.submit(job, done, failed, "Reading")
-
-    def train(self, job: Callable[..., Space], path: Path, title: str, steering: Steering, failed: Failed) -> None:
-        def finished(result: Scene) -> None:
-            name = f"{visible(path.name.partition('.')[0])} {title}"
-            opened = OpenSpace(name, result, source=path, has_new_vectors=True)
-            self.state.edited.emit(opened)
-            self.add(opened)
-            self.trained.emit(opened)
-
-        self.training.cancel()
-        self._run = Steered(partial(scene.made_scene, job), steering)
-        self.training.submit(self._run, finished, failed, "Starting to train")
-
-    def steer(self, steering: Steering) -> None:
-        if self._run:
-            self._run.value = steering
 
     def view_vectors(self, opened: OpenSpace, vectors: str) -> None:
         """The words, selections and history stay. The map and the findings were of the other vectors."""
@@ -225,6 +167,8 @@ class Workspace(QObject):
 
     def add(self, opened: OpenSpace) -> None:
         restore(opened)
+        if opened.has_new_vectors:
+            self.state.edited.emit(opened)
         self.state.add(opened)
         self.added.emit(opened)
 

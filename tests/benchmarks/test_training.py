@@ -117,7 +117,7 @@ def test_through_the_window_and_the_command(app, corpora, tmp_path):
 
     def in_the_window():
         started = time.process_time()
-        with app.qtbot.waitSignal(app.workspace.trained, timeout=300_000):
+        with app.qtbot.waitSignal(app.workspace.trainer.finished, timeout=300_000):
             app.click(page.start)
         window_cpu.append(time.process_time() - started)
 

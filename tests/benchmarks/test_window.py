@@ -69,7 +69,9 @@ def test_cancel(app, glove_text, job, when):
     runner: Runner = getattr(app.workspace, job)
     if job == "training":
         path = DATA / "corpora" / "wikipedia.txt.gz"
-        app.workspace.train(job_named("training.trainer.train", path), path, "Skip-gram", Steering(), pytest.fail)
+        app.workspace.trainer.train(
+            job_named("training.trainer.train", path), path, "Skip-gram", Steering(), pytest.fail
+        )
     else:
         app.drop(glove_text)
     run_until(lambda: runner.status and when in runner.status.text)

@@ -138,7 +138,7 @@ class RandomUser:
     def check(self):
         """Once all is still, whatever is shown must be of the current space."""
         # A paused run would never end.
-        self.app.workspace.steer(Steering())
+        self.app.workspace.trainer.steer(Steering())
         self.app.settle()
         assert not self.failures
         opened, picture = self.state.current, self.app.view.picture

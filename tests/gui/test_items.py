@@ -40,7 +40,7 @@ def test_columns_are_guessed_and_can_be_corrected(app, tmp_path):
     app.settle()
     assert "no column of items" in page.banner.message.text()
     app.click(page.start)
-    assert not app.workspace.is_training
+    assert not app.workspace.trainer.is_running
     app.choose(preview.boxes["item"], "item")
     app.settle()
     app.click(page.start)

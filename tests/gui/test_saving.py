@@ -21,7 +21,7 @@ from explorer.training.reports import Steering
 
 app, window = application(), MainWindow()
 job = job_named("training.trainer.train", sys.argv[1], dims=2, threads=1)
-window.workspace.train(job, Path(sys.argv[1]), "Skip-gram", Steering(), print)
+window.workspace.trainer.train(job, Path(sys.argv[1]), "Skip-gram", Steering(), print)
 window.recovery.keeping.status_changed.connect(lambda: window.recovery.keeping.busy or os._exit(9))
 app.exec()
 """

@@ -70,7 +70,9 @@ def _is_table(source: Source, options: LogOptions) -> bool:
         return shape is not None and source.suffix in csv_file.SUFFIXES and bool(headed_as("item", shape.names))
     if options.session == "sequence" and not heading_for("sequence", shape.names):
         return False
-    if options.item or sum(bool(headed_as(role, shape.names)) for role in HEADINGS) > (len(shape.names) > 3):
+    if options.item not in (None, "", "item") or sum(bool(headed_as(role, shape.names)) for role in HEADINGS) > (
+        len(shape.names) > 3
+    ):
         return True
     rows = records(source.head[: 1 << 16].decode("latin-1"), shape.dialect)
     lines = [[cell for cell in row.cells if cell.strip()] for row in itertools.islice(rows, 200)]
@@ -109,8 +111,11 @@ def _by_position(sample: pa.Table, options: LogOptions) -> LogOptions:
 def is_log(path: Path) -> bool:
     """Whether a table is plainly of events, rather than of vectors, texts or the facts about some items."""
     with suppress(InputError), open_source(path) as source:
-        shape = csv_shape(source.head) if table_reader(source) is None else None
-        if table_reader(source) is None and not (shape and headed_as("item", shape.names)):
+        # These are told at a glance, which spares a file of vectors being read twice.
+        if table_reader(source) in (None, csv_file):
+            if not ((shape := csv_shape(source.head)) and headed_as("item", shape.names)):
+                return False
+        elif source.suffix == ".json":
             return False
         with open_log(path, LogOptions(), Reading()) as log:
             sample, roles = log.sample, log.roles

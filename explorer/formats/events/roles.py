@@ -1,11 +1,10 @@
 """Which of a log's columns is which."""
 
 import re
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, fields
 
 from explorer.errors import InputError, quoted, require_choice, shortened
-from explorer.formats.options import ReadOptions
+from explorer.formats.options import ReadOptions, option
 
 ORDERS = {"sequences": "In order", "baskets": "Unordered baskets"}
 # Joins the headings of a date and a time of day.
@@ -34,24 +33,20 @@ HEADINGS = {
 }
 
 
-def _option(meaning: str) -> Any:
-    return field(default=None, metadata={"meaning": meaning})
-
-
 @dataclass(frozen=True)
 class LogOptions:
     """For a column, None asks for a guess and "" for none."""
 
-    session: str | None = _option("the column that says which basket, playlist or visit an event is in")
-    user: str | None = _option("the column of users; without sessions, each user's events are one sequence")
-    item: str | None = _option("the column of item ids")
-    time: str | None = _option("the column of times or positions, or two as 'date + time'")
-    kind: str | None = _option("the column that tells queries, adverts, links and the like apart")
-    group: str | None = _option("the log's or the catalogue's column of groups, such as a city or a category")
-    gap: str | float | None = _option("start a new session after this long a pause: minutes, or as 45s, 2h or 1d")
-    order: str | None = _option("sequences or baskets: whether the order of a session's events counts")
-    dates: str | None = _option("day-first or month-first, for dates such as 01/02/2024")
-    encoding: str | None = _option("the encoding of files that are not UTF-8, such as cp1250")
+    session: str | None = option("the column that says which basket, playlist or visit an event is in")
+    user: str | None = option("the column of users; without sessions, each user's events are one sequence")
+    item: str | None = option("the column of item ids")
+    time: str | None = option("the column of times or positions, or two as 'date + time'")
+    kind: str | None = option("the column that tells queries, adverts, links and the like apart")
+    group: str | None = option("the log's or the catalogue's column of groups, such as a city or a category")
+    gap: str | float | None = option("start a new session after this long a pause: minutes, or as 45s, 2h or 1d")
+    order: str | None = option("sequences or baskets: whether the order of a session's events counts")
+    dates: str | None = option("day-first or month-first, for dates such as 01/02/2024")
+    encoding: str | None = option("the encoding of files that are not UTF-8, such as cp1250")
 
     def __post_init__(self) -> None:
         ReadOptions(encoding=self.encoding)
@@ -68,7 +63,7 @@ class LogOptions:
         return float(found[1]) * SECONDS[(found[2] or "m")[0]] if found else 0.0
 
 
-LOG_MEANINGS: dict[str, str] = {option.name: option.metadata["meaning"] for option in fields(LogOptions)}
+LOG_MEANINGS: dict[str, str] = {each.name: each.metadata["meaning"] for each in fields(LogOptions)}
 
 
 def _plain(heading: str) -> str:

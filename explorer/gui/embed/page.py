@@ -1,5 +1,6 @@
 """Chooses an input and a model, shows what will be read, and runs the job."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
@@ -16,7 +17,7 @@ from explorer.gui.status_bar import show_fraction
 from explorer.gui.widgets import STRETCH, ElidedLabel, button, column, framed, row, scrolling
 from explorer.gui.workspace import Workspace
 from explorer.jobs.late import job_named
-from explorer.scene import Scene
+from explorer.scene import Scene, made_scene
 from explorer.study import CONTEXTS, PHOTOS, TEXTS, TOKENS
 lazy from explorer.embedding_jobs import Preview
 
@@ -56,7 +57,7 @@ class EmbedPage(QWidget):
         shown.setContentsMargins(2, 18, 14, 14)
         self.setLayout(row(controls, shown, spacing=0, grow=shown))
 
-        workspace.input_offered.connect(self._take)
+        workspace.offers.input_offered.connect(self._take)
         self.form.source.changed.connect(self._look)
         self.form.kind_changed.connect(self._refresh)
         self._runner.status_changed.connect(self._refresh)
@@ -92,20 +93,21 @@ class EmbedPage(QWidget):
         if self._preview and (column_choice := self._preview.choices.get("text")) and column_choice.chosen:
             reading["text"] = column_choice.chosen
         if kind == TOKENS:
-            name, job = f"{Path(model).name} tokens", job_named("embedding_jobs.token_scene", model)
+            name, job = (
+                f"{Path(model).name} tokens",
+                partial(made_scene, job_named("encoders.tokens.token_table", model)),
+            )
         elif kind == CONTEXTS:
             source, word = path or form.sentences.toPlainText().splitlines() or [""], form.word.text()
             name, job = f"{word} in context", job_named("embedding_jobs.context_scene", word, source, model, **reading)
         else:
             assert path
-            name, job = path.name, job_named("embedding_jobs.embedded_scene", path, model, **reading)
+            name, job = path.name, partial(made_scene, job_named("encoders.embedding.embed", path, model, **reading))
 
         def show(scene: Scene) -> None:
             opened = OpenSpace(
                 shortened(name), scene, has_new_vectors=kind != TOKENS, source=None if kind == TOKENS else path
             )
-            if opened.has_new_vectors:
-                self._state.edited.emit(opened)
             self._workspace.add(opened)
             if kind == CONTEXTS:
                 self._workspace.layouts.choose(PCA)
@@ -122,7 +124,7 @@ class EmbedPage(QWidget):
 
     def _train(self) -> None:
         if self.form.source.path:
-            self._workspace.offer_training(self.form.source.path)
+            self._workspace.offers.training(self.form.source.path)
 
     def _tell(self, notice: Notice | None) -> None:
         (self.banner.tell if self._state.page == EMBED else self._state.noticed.emit)(notice)

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from explorer.errors import counted
 from explorer.formats.benchmarks import ANALOGIES, ASSOCIATION, SIMILARITY
+from explorer.formats.prose import is_table_name
 from explorer.gui.file_commands import FileCommands
+from explorer.gui.joiner import Joiner
 from explorer.gui.judge.association import AssociationTab
 from explorer.gui.judge.benchmarks import AnalogiesTab, FileTab, SimilarityTab
 from explorer.gui.judge.compare import CompareTab
@@ -34,7 +36,7 @@ NOT_FOR_FILES = (
 class JudgePage(QWidget):
     def __init__(self, workspace: Workspace, questions: Questions, files: FileCommands) -> None:
         super().__init__()
-        self._state, self._files = workspace.state, files
+        self._state, self._files, self._joiner = workspace.state, files, Joiner(workspace)
         self._makers: dict[type[Tab], Callable[[], Tab]] = {
             kind: partial(kind, workspace, questions, *[files] * (kind in (AssociationTab, CompareTab)))
             for kind in TABS
@@ -51,7 +53,7 @@ class JudgePage(QWidget):
         self._stack = QStackedWidget()
         self.setLayout(column(framed(top, "topBar"), self._stack, spacing=0, grow=self._stack))
         self.setFocusProxy(self.bar)
-        workspace.test_offered.connect(self._take)
+        workspace.offers.test_offered.connect(self._take)
         self._state.current_changed.connect(self._enable)
         self._show(TABS[0])
         self._enable()
@@ -76,10 +78,12 @@ class JudgePage(QWidget):
         self.export.setEnabled(self._state.current is not None)
 
     def _take(self, kind: str, path: Path) -> None:
-        """A file of no plain kind is for the tab in view."""
+        """A file of no plain kind is for the tab in view or, if that takes none, is metadata."""
         if isinstance(tab := self._made(TAKERS[kind]) if kind else self.tab, FileTab):
             tab.take(path)
             self.bar.setCurrentIndex(TABS.index(type(tab)))
+        elif self._state.current and is_table_name(path):
+            self._joiner.join(self._state.current, path, self._state.complain)
         else:
             self._state.noticed.emit(Notice(NOT_FOR_FILES, problem=True))
 

@@ -98,7 +98,6 @@ class Tab(Panel):
             new = OpenSpace(f"{opened.name}, {change}", made[0], source=opened.source, has_new_vectors=True)
             if made[1] is not None:
                 new.judgements[self.TITLE] = Judged(made[1])
-            self.state.edited.emit(new)
             self.workspace.add(new)
 
         self._runner.submit(

@@ -42,7 +42,7 @@ class LearnPage(QWidget):
         self.setLayout(column(framed(bar, "topBar"), self._stack, spacing=0, grow=self._stack))
         self.setFocusProxy(self.tabs)
 
-        workspace.lesson_text_offered.connect(self.classroom.use_file)
+        workspace.offers.lesson_text_offered.connect(self.classroom.use_file)
         for signal in (self.classroom.changed, self.classroom.reading.status_changed, self._state.lesson_changed):
             signal.connect(self._refresh)
         self._refresh()

@@ -84,7 +84,7 @@ class MapPage(QWidget):
         QTimer.singleShot(PATIENCE_MS, self, self._explain_wait)
         self.view.stage.kernel_loading.status_changed.connect(self._compiling.hide)
 
-        self.neighbours = NeighboursPanel(questions, commands["shop"].trigger, workspace.offer_shop_log)
+        self.neighbours = NeighboursPanel(questions, commands["shop"].trigger, workspace.offers.shop_log)
         self.analogy = AnalogyPanel(questions)
         self._tools = {NEIGHBOURS: self.neighbours, ANALOGY: self.analogy}
         self.tabs = QTabWidget(usesScrollButtons=False)

@@ -69,10 +69,10 @@ class TrainPage(QWidget):
         results.setContentsMargins(2, 14, 14, 14)
         self.setLayout(row(controls, results, spacing=0, grow=results))
 
-        workspace.corpus_offered.connect(self._take_corpus)
-        workspace.trained.connect(self._finish)
-        workspace.log_offered.connect(self._take_log)
-        workspace.file_offered.connect(self._take_file)
+        workspace.offers.corpus_offered.connect(self._take_corpus)
+        workspace.trainer.finished.connect(self._finish)
+        workspace.offers.log_offered.connect(self._take_log)
+        workspace.offers.file_offered.connect(self._take_file)
         for form in (self.text_form, self.log_form):
             form.source_changed.connect(partial(self._look_at_source, form))
             form.settings_changed.connect(self._show_forecast)
@@ -88,7 +88,7 @@ class TrainPage(QWidget):
 
     def _embed(self) -> None:
         if self.form.source.path:
-            self._workspace.offer_embedding(self.form.source.path)
+            self._workspace.offers.embedding(self.form.source.path)
 
     def _read_as_log(self) -> None:
         if self.form.source.path:
@@ -114,7 +114,7 @@ class TrainPage(QWidget):
     def _look_at_source(self, form: QWidget) -> None:
         if form is not self.form:
             return
-        self._survey, self._is_survey_due = None, self._workspace.is_training
+        self._survey, self._is_survey_due = None, self._workspace.trainer.is_running
         if self._is_survey_due:
             return
         self.banner.tell(None)
@@ -122,7 +122,7 @@ class TrainPage(QWidget):
         self._views.setCurrentWidget(self.log_form.preview if form is self.log_form else self.live)
         self._show_figures()
         if self.form.source.path:
-            self._workspace.survey(self.form.survey_job(), self._show_survey, self._fail)
+            self._workspace.trainer.survey(self.form.survey_job(), self._show_survey, self._fail)
         else:
             self._runner.cancel()
             self.status.setText(self.form.INVITATION)
@@ -139,7 +139,7 @@ class TrainPage(QWidget):
         self._show_forecast()
 
     def _show_forecast(self) -> None:
-        if self._survey is None or self._workspace.is_training:
+        if self._survey is None or self._workspace.trainer.is_running:
             return
         try:
             expected = self.form.forecast(self._survey)
@@ -165,13 +165,13 @@ class TrainPage(QWidget):
         self._state.noticed.emit(None)
         self.live.clear()
         self.setFocus()
-        self._workspace.train(
+        self._workspace.trainer.train(
             self.form.training_job(), self.form.source.path, self.form.title, self._steering, self._fail
         )
 
     def _steer(self, **changes: Any) -> None:
         self._steering = self._steering._replace(**changes)
-        self._workspace.steer(self._steering)
+        self._workspace.trainer.steer(self._steering)
         self._show_buttons()
 
     def _fail(self, error: Exception) -> None:
@@ -185,7 +185,7 @@ class TrainPage(QWidget):
         self.status.setText(f"Finished. Drag the slider under the map to go back through its {pictures}.")
 
     def _refresh(self) -> None:
-        status, is_training = self._runner.status, self._workspace.is_training
+        status, is_training = self._runner.status, self._workspace.trainer.is_running
         show_fraction(self.bar, status.fraction if status else 0)
         self._show_buttons()
         if status:
@@ -199,7 +199,7 @@ class TrainPage(QWidget):
             self._look_at_source(self.form)
 
     def _show_buttons(self) -> None:
-        is_training = self._workspace.is_training
+        is_training = self._workspace.trainer.is_running
         self.start.setEnabled(self.form.source.path is not None)
         for each in (self.to_embed, self.to_log):
             each.setVisible(self.text_form.source.path is not None and not is_training)
