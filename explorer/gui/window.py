@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.setAcceptDrops(True)
-        self.setWindowIcon(icon("app"))
+        QGuiApplication.setWindowIcon(icon("app"))
         self.arrangement: Arrangement = Arrangement(self, self.map_page, self.state, self.preferences)
         self.arrangement.restore()
         self._show_page()
@@ -139,7 +139,8 @@ class MainWindow(QMainWindow):
             self.pages[page] = self._page_makers[page]()
             self._stack.addWidget(self.pages[page])
         self._stack.setCurrentWidget(self.pages[page])
-        self.pages[page].setFocus()
+        # With a focus proxy, Tab would pass over whatever comes before it on its page.
+        getattr(self.pages[page], "first_focus", self.pages[page]).setFocus()
         self._page_banner.hide()
         self._tools.setVisible(page == MAP)
 

@@ -79,10 +79,10 @@ def varied(space: Space, taste: Taste, k: int, flows: Flows, *, kind: str | None
     others = following * (1 - np.eye(len(following)))
     np.fill_diagonal(following, np.minimum(following.diagonal(), others.max(axis=1)))
     shares = weights @ following[current]
-    # Places go by highest averages, as seats do.
+    # Places go by highest averages, as seats do. With a cluster for every place, most would be far-fetched.
     claims: list[tuple[float, Neighbour]] = [
         (shares[cluster] / (2 * place + 1), found)
-        for cluster in np.argsort(-shares)[: min(k, np.count_nonzero(shares))]
+        for cluster in np.argsort(-shares)[: min(max(k // 2, 2), np.count_nonzero(shares))]
         for place, found in enumerate(nearest_to(space, taste, k, kind=kind, among=flows.clusters == cluster))
     ]
     chosen = [found for _, found in sorted(claims, key=lambda claim: (-claim[0], -claim[1].score))]

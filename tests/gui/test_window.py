@@ -4,14 +4,15 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
 import explorer
 from explorer.folders import cache_folder, settings_file
-from explorer.gui.actions import ENTRIES
+from explorer.gui.actions import ENTRIES, PAGES
 from explorer.gui.map.first_frame import FirstFrame
 from explorer.gui.mishaps import reporting_errors
 from explorer.gui.preferences import Preferences
@@ -39,6 +40,20 @@ def test_the_sheet_has_every_shortcut_and_none_is_used_twice(app):
     keys = [key for entry in ENTRIES for key in entry.keys]
     assert len(keys) == len(set(keys))
     app.dialog().reject()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_tab_reaches_every_control(sample, page):
+    sample.state.set_page(page)
+    sample.settle()
+    window, reached = sample.window, set()
+    for _ in range(100):
+        window.focusNextChild()
+        reached.add(window.focusWidget())
+    controls = [each for kind in (QAbstractButton, QComboBox, QLineEdit) for each in window.findChildren(kind)]
+    assert not [
+        each for each in controls if each.isVisible() and each.isEnabled() and not {each, each.parent()} & reached
+    ]
 
 
 def test_the_arrangement_is_remembered_and_can_be_reset(sample):

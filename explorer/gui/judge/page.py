@@ -52,7 +52,7 @@ class JudgePage(QWidget):
         top.setContentsMargins(4, 2, 12, 0)
         self._stack = QStackedWidget()
         self.setLayout(column(framed(top, "topBar"), self._stack, spacing=0, grow=self._stack))
-        self.setFocusProxy(self.bar)
+        self.first_focus = self.bar
         workspace.offers.test_offered.connect(self._take)
         self._state.current_changed.connect(self._enable)
         self._show(TABS[0])

@@ -1,7 +1,7 @@
 """A section's table, with bars beside its numbers."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui.diagram import RIGHT, Pen
@@ -50,8 +50,8 @@ class TableView(QTreeWidget):
                 item.setForeground(place, colour)
             for place in (place for place, text in enumerate(cells) if len(text) > 14):
                 item.setToolTip(place, plain_tooltip(cells[place]))
-        longest = [max((cells[place] for cells in texts), key=len, default="") for place in range(len(table.columns))]
-        widths = [metrics.horizontalAdvance(text) + 22 for text in longest]
+        longest = [sorted((cells[place] for cells in texts), key=len)[-10:] for place in range(len(table.columns))]
+        widths = [max(map(QFontMetrics(bold).horizontalAdvance, some), default=0) + 22 for some in longest]
         is_word = [not column.format for column in table.columns]
         has_bars = any(column.span for column in table.columns)
         widest = max((width for width, word in zip(widths, is_word, strict=True) if word), default=0)

@@ -40,7 +40,7 @@ class LearnPage(QWidget):
         self._stack.addWidget(loading := label(LOADING, "muted"))
         loading.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(framed(bar, "topBar"), self._stack, spacing=0, grow=self._stack))
-        self.setFocusProxy(self.tabs)
+        self.first_focus = self.tabs
 
         workspace.offers.lesson_text_offered.connect(self.classroom.use_file)
         for signal in (self.classroom.changed, self.classroom.reading.status_changed, self._state.lesson_changed):

@@ -53,7 +53,7 @@ class MapPage(QWidget):
         self._state, self._workspace = workspace.state, workspace
         self.top_bar = TopBar(workspace, questions)
         self.view: MapView = MapView(questions)
-        self.setFocusProxy(self.view)
+        self.first_focus = self.view
         self.invitation = self._invitation(commands)
         zoom = framed(
             column(
