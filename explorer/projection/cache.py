@@ -16,7 +16,7 @@ from explorer.space import Space
 
 MOST_BYTES = 256 << 20
 # Raise this when the same settings start to give another layout.
-RECIPE = 2
+RECIPE = 3
 
 
 def key(space: Space, settings: UmapSettings, dims: int) -> str:

@@ -25,6 +25,8 @@ MOMENTUM, LONGEST_MOVE, DAMPING = 0.94, 2.0, 0.05
 SETTLING_STEPS, SETTLING_MOMENTUM = 15, 0.5
 # At first every row is also drawn towards its place in an overview such as PCA, which keeps the large-scale order.
 ANCHORING = 5.0
+# Rows without clear groups would all fall into one dot, so the pull slackens as the layout shrinks below this share.
+SMALLEST_SPREAD, MOST_SLACK = 0.2, 0.1
 GOLDEN_ANGLE = 2.39996
 
 _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -77,8 +79,9 @@ def sharpened(layout: Floats, neighbours: Array, overview: Floats, progress: Pro
             crowd = _spread(points, frame, cells)
             field = fft.irfft2(fft.rfft2(crowd, workers=workers) * spectrum, crowd.shape, workers=workers)
             mean_likeness = max(float(np.einsum("ij,ij->", field, crowd)) / count - own_likeness, 0.5)
+            slack = np.clip(points.std() / (SMALLEST_SPREAD * radius), MOST_SLACK, 1)
             forces = _Forces(
-                _F(1 / (4 * mean_likeness * pull)),
+                _F(1 / (4 * mean_likeness * pull * slack)),
                 _F(ANCHORING / radius**2 * max(1 - 1.5 * step / steps, 0)),
                 _F(MOMENTUM if step < steps - SETTLING_STEPS else SETTLING_MOMENTUM),
                 _F(radius),

@@ -44,6 +44,12 @@ def test_sharpening_keeps_more_neighbours_than_classic_umap_and_fills_the_view(w
     assert UmapSettings(min_dist=0.05).is_classic
 
 
+def test_rows_without_groups_do_not_fall_into_a_dot():
+    noise = explorer.Space(np.random.default_rng(0).standard_normal((2000, 50)))
+    sharp, classic = explorer.project(noise), explorer.project(noise, classic=True)
+    assert explorer.neighbours_kept(noise, sharp) > 1.3 * explorer.neighbours_kept(noise, classic)
+
+
 def test_a_search_in_blocks_finds_the_true_neighbours_and_reports_on_the_way(words, monkeypatch, capsys):
     monkeypatch.setattr(blocks, "MOST_ROWS_WHOLE", 1000)
     monkeypatch.setattr(blocks, "BLOCK_ROWS", 1500)
