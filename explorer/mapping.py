@@ -63,8 +63,18 @@ class MappedFile(mmap.mmap):
 def file_behind(data: Any) -> MappedFile | None:
     """The mapped file that an array or a buffer lies in."""
     address = _address(data)
-    mappings = filter(None, (reference() for reference in _mapped.valuerefs()))
-    return next((mapping for mapping in mappings if 0 <= address - _address(mapping) < len(mapping)), None)
+    return next((mapping for mapping in _mappings() if 0 <= address - _address(mapping) < len(mapping)), None)
+
+
+def delete_unmapped(folder: Path) -> None:
+    """For the files that a process which was killed had been given, or was still writing."""
+    with suppress(OSError):
+        for path in set(folder.absolute().iterdir()) - {mapping.path for mapping in _mappings()}:
+            _delete(path)
+
+
+def _mappings() -> list[MappedFile]:
+    return [mapping for reference in _mapped.valuerefs() if (mapping := reference()) is not None]
 
 
 class Store:

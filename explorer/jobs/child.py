@@ -53,7 +53,7 @@ def _listen(requests: IO[bytes], jobs: queue.SimpleQueue[Any], cancelled: thread
 
 def _leave(folder: Path) -> None:
     """The window has gone without tidying up, so do that for it."""
-    shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(folder.parent, ignore_errors=True)
     os._exit(0)
 
 

@@ -4,15 +4,19 @@ import os
 import queue
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 from explorer.jobs.outcomes import Cancelled, JobFailedError
 from explorer.jobs.steering import Steer, Steered
 from explorer.jobs.transfer import SharedFolder, receive, send
+from explorer.mapping import delete_unmapped
 from explorer.progress import Progress
 
 GRACE_SECONDS = 0.5
@@ -29,11 +33,16 @@ class Worker:
     """
 
     def __init__(self, folder: SharedFolder) -> None:
-        self._folder = folder
+        self._shared = folder
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._closed = False
         self._lock = threading.Lock()
+
+    @cached_property
+    def _folder(self) -> Path:
+        """Its own, inside the shared one, so that what it leaves behind can be told from the rest."""
+        return Path(tempfile.mkdtemp(dir=self._shared.path))
 
     @property
     def pid(self) -> int | None:
@@ -81,7 +90,7 @@ class Worker:
                 # -P keeps the current folder, which may hold anything, off the worker's import path.
                 module = [WORKER_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", "explorer.jobs.child"]
                 self._process = subprocess.Popen(
-                    [sys.executable, *module, self._folder.path],
+                    [sys.executable, *module, self._folder],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -101,7 +110,7 @@ class Worker:
     def _send(self, requests: IO[bytes], message: Any) -> None:
         # A dead process is reported by `_relay`.
         with suppress(BrokenPipeError, ValueError):
-            send(requests, message, self._folder.path, lend=True)
+            send(requests, message, self._folder, lend=True)
 
     def _stop(self) -> None:
         with self._lock:
@@ -111,6 +120,7 @@ class Worker:
                 process.wait()
                 with suppress(OSError):
                     process.stdin.close()
+                delete_unmapped(self._folder)
 
 
 def _relay(stream: IO[bytes], replies: queue.SimpleQueue[tuple[str, Any]]) -> None:

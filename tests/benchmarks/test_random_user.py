@@ -1,5 +1,6 @@
 import gc
 import time
+from statistics import median
 
 import psutil
 from PySide6.QtWidgets import QApplication
@@ -16,10 +17,12 @@ def test_5000_random_actions(app, tmp_path):
             app.workspace.close_space(app.state.spaces[0])
         user.check()
         gc.collect()
-        files = list(app.workspace.shared_folder.path.iterdir())
+        files = list(app.workspace.shared_folder.path.glob("*/*"))
         readings.append((process.memory_info().rss >> 20, len(QApplication.allWidgets()), len(files)))
         print(readings[-1], flush=True)
     megabytes, widgets, files = zip(*readings, strict=True)
     figure("5,000 random actions", time.perf_counter() - started, f"MB {megabytes}; widgets {widgets}; files {files}")
     user.leave()
-    assert max(megabytes[7:]) < 1.15 * max(megabytes[3:7])
+    # Medians, as a reading may catch the arrays of a job that is being cancelled.
+    assert median(megabytes[7:]) < 1.15 * median(megabytes[3:7])
+    assert max(files) <= 2

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+from statistics import median
 
 import pytest
 
@@ -12,15 +13,16 @@ from tests.benchmarks.stalls import run_until
 from tests.real_data import DATA
 
 LAUNCH = """
-import os
+import os, time
 from explorer.cli import main
+from explorer.folders import cache_folder
 from explorer.gui.map.view import MapView
 
 paint = MapView.paint_map
 def paint_and_leave(self, *arguments):
     paint(self, *arguments)
-    if self.names.boxes:
-        print("drawn", flush=True)
+    if {reached}:
+        print(time.time(), flush=True)
         self.window().close()
         os._exit(0)
 MapView.paint_map = paint_and_leave
@@ -29,11 +31,13 @@ main([])
 
 
 def test_launch():
-    seconds, output = timed(
-        lambda: subprocess.check_output([sys.executable, "-c", LAUNCH], stderr=subprocess.DEVNULL), 5
-    )
-    figure("launch to the sample's map", seconds)
-    assert output.strip() == b"drawn"
+    def launch(reached):
+        started, command = time.time(), [sys.executable, "-c", LAUNCH.format(reached=reached)]
+        return float(subprocess.check_output(command, stderr=subprocess.DEVNULL, timeout=60)) - started
+
+    launch("(cache_folder() / 'sample.png').exists() or self.update()")
+    figure("launch to the picture of the sample's map", median(launch("self.stand_in") for _ in range(5)))
+    figure("launch to the live map", median(launch("self.names.boxes") for _ in range(5)))
 
 
 def test_400_000_words_through_the_window(app, glove_text):

@@ -24,6 +24,10 @@ def stubborn(progress):
     time.sleep(600)
 
 
+def die_holding(value, progress):
+    die(progress)
+
+
 def refuse(progress):
     raise InputError("No.")
 

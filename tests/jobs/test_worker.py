@@ -39,11 +39,21 @@ def test_a_large_space_crosses_as_mapped_files_that_go_with_it(worker, folder):
     back = run(worker, partial(example_jobs.echo, space))
     np.testing.assert_array_equal(back.vectors, space.vectors)
     assert (back.labels, back.vectors.flags.owndata) == (space.labels, False)
-    assert list(folder.path.iterdir())
+    assert list(folder.path.glob("*/*"))
     assert run(worker, partial(example_jobs.echo, 1)) == 1
     del back
     gc.collect()
-    assert not list(folder.path.iterdir())
+    assert not list(folder.path.glob("*/*"))
+
+
+def test_a_worker_that_dies_leaves_only_the_files_still_in_use(worker, folder):
+    kept = run(worker, partial(example_jobs.echo, np.arange(100_000)))
+    run(worker, partial(example_jobs.echo, 1))
+    before = set(folder.path.glob("*/*"))
+    with pytest.raises(JobFailedError):
+        run(worker, partial(example_jobs.die_holding, np.ones(100_000)))
+    assert set(folder.path.glob("*/*")) == before
+    assert run(worker, partial(example_jobs.echo, kept))[-1] == 99_999
 
 
 @pytest.mark.parametrize(
