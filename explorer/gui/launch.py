@@ -4,7 +4,9 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 
@@ -16,6 +18,8 @@ from explorer.gui.window import MainWindow
 from explorer.space import Space
 
 COLLECTING_MS = 1000
+# Once the launch is over.
+PRELOADING_MS = 2000
 
 
 def show(space: Space | None = None) -> None:
@@ -41,6 +45,8 @@ def run_window(paths: Sequence[Path] = (), space: Space | None = None) -> None:
             FirstFrame(window.map_page.view, window.state)
             window.workspace.open_sample()
         window.recovery.offer()
+        # The first page with a plot would stall on this import, which makes no Qt object.
+        QTimer.singleShot(PRELOADING_MS, window, lambda: Thread(target=import_module, args=["pyqtgraph"]).start())
         with reporting_errors(window.state):
             loop.exec()
         window.deleteLater()
