@@ -26,7 +26,7 @@ def paint_and_leave(self, *arguments):
         self.window().close()
         os._exit(0)
 MapView.paint_map = paint_and_leave
-main([])
+main()
 """
 
 
