@@ -130,7 +130,7 @@ def test_outcomes_and_comparison(app, shop, tmp_path):
     app.click(one, QPointF(*one.camera.viewport.to_pixels(one.picture.points[20])).toPoint())
     assert other.picture.marks.chief == one.picture.marks.chief != {7}
     before = other.camera.viewport
-    app.drag(one, one.rect().center(), one.rect().topLeft())
+    app.drag(one, one.rect().center(), one.rect().center() / 2)
     assert other.camera.viewport.left > before.left
     app.click(tab.colour)
     app.settle()
@@ -143,7 +143,7 @@ def test_a_long_run_can_be_cancelled(app):
     app.workspace.projecting.cancel()
     app.window.commands["judge"].trigger()
     runner, tab = app.workspace.judging, app.window.pages["judge"].tab
-    app.wait(lambda: runner.status.fraction)
+    app.wait(lambda: runner.status and runner.status.fraction)
     app.click(app.window.status.strips[runner].cancel)
     app.settle()
     assert tab.result is None
