@@ -69,10 +69,12 @@ class Worker:
 
         self._send(requests, None)
         deadline = time.monotonic() + GRACE_SECONDS
-        try:
-            while self._replies.get(timeout=max(deadline - time.monotonic(), 0))[0] == "status":
-                pass
-        except queue.Empty:
+        kind = "status"
+        with suppress(queue.Empty):
+            while kind == "status":
+                kind, _ = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
+        # One whose pipe has closed may not have ended yet, and the next job would wait on it for ever.
+        if kind in ("status", "gone"):
             self._stop()
         raise Cancelled
 

@@ -28,6 +28,15 @@ def die_holding(value, progress):
     die(progress)
 
 
+def slow_to_die(progress):
+    """As a process that is killed, whose pipes close before it has ended."""
+    try:
+        polite(progress)
+    finally:
+        os.closerange(3, 256)
+        time.sleep(600)
+
+
 def refuse(progress):
     raise InputError("No.")
 

@@ -70,7 +70,10 @@ def test_a_failure_is_reported_and_the_next_job_runs(worker, job, kind, message)
     assert run(worker, partial(example_jobs.echo, "again")) == "again"
 
 
-@pytest.mark.parametrize(("job", "survives"), [(example_jobs.polite, True), (example_jobs.stubborn, False)])
+@pytest.mark.parametrize(
+    ("job", "survives"),
+    [(example_jobs.polite, True), (example_jobs.stubborn, False), (example_jobs.slow_to_die, False)],
+)
 def test_cancel_asks_first_and_then_kills(worker, job, survives):
     seen = []
     with pytest.raises(Cancelled):
