@@ -77,6 +77,7 @@ def test_an_analogy_with_inputs_excluded_and_kept(sample):
     assert (panel.answer.text(), panel.expression.text()) == ("queen", "king - man + woman")
     assert "With the inputs kept, the answer would be “king”" in panel.other_setting.text()
     assert f"“queen” lies {sample.state.focus.plane.off_plane:.2f} off this plane" in panel.diagram.caption.text()
+    assert set(panel.diagram.drawing.texts) == {"man", "king", "woman", "computed", "queen"}
     names = sample.state.current.space.labels
     assert [(names[a], names[b]) for a, b, _ in sample.view.picture.marks.arrows] == [
         ("man", "king"),

@@ -23,7 +23,7 @@ EXPLANATION = (
 class PlaneDiagram(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__(toolTip=plain_tooltip(EXPLANATION))
-        self.drawing = _Drawing(state)
+        self._state, self.drawing = state, _Drawing(state)
         self.caption = label(role="muted", wrap=True)
         self.setLayout(column(self.drawing, self.caption, spacing=4, grow=self.drawing))
 
@@ -31,7 +31,10 @@ class PlaneDiagram(QWidget):
         self.drawing.finding = finding
         self.drawing.update()
         self.setVisible(bool(finding and finding.plane))
-        if finding and (plane := finding.plane):
+        if finding and (plane := finding.plane) and (opened := self._state.current):
+            # Taken now, as a repaint can come when the space has changed and the finding has not.
+            names = opened.space.labels.names
+            self.drawing.texts = [*names.take(plane.inputs), "computed", names[finding.results[0].row]]
             text = f"{quoted(finding.results[0].label)} lies {plane.off_plane:.2f} off this plane"
             text += "; the ring is its shadow." if plane.off_plane > 0.005 else ": it is in it."
             if not plane.exact:
@@ -46,11 +49,12 @@ class _Drawing(QWidget):
         super().__init__()
         self.setMinimumHeight(120)
         self.finding: Finding | None = None
+        self.texts: list[str] = []
         self._state = state
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        finding, opened, theme = self.finding, self._state.current, self._state.theme
-        if not finding or not finding.plane or not opened:
+        finding, texts, theme = self.finding, self.texts, self._state.theme
+        if not finding or not finding.plane:
             return
         plane = finding.plane
         places = np.array([*plane.inputs.values(), plane.point, plane.shadow])
@@ -86,11 +90,6 @@ class _Drawing(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(shadow, 6, 6)
 
-            texts = [
-                *opened.space.labels.names.take(plane.inputs),
-                "computed",
-                opened.space.labels.names[finding.results[0].row],
-            ]
             inks = [Ink(theme.text, theme.canvas)] * len(inputs)
             inks += [Ink(theme.muted, theme.canvas), Ink(theme.accent, theme.canvas, bold=True, gap=8)]
             blocked = [box_around(spot, 5) for spot in spots]
