@@ -49,12 +49,15 @@ class Surface(QWidget):
         if marked and distances.min() < 0.6 * reach:
             return marked[distances.argmin()]
         if (named := _under(self.names.boxes, position)) is not None or self.region_at(position) is not None:
-            return named
+            return named if named is None or named < len(picture.points) else None
         row = nearest_point(picture.cloud.tiles, picture.cloud.looks, *place, reach)
         return None if row < 0 else row
 
     def region_at(self, position: QPointF) -> int | None:
-        return _under(self.names.region_boxes, position) if self.picture and self.picture.districts else None
+        districts = self.picture.districts if self.picture else None
+        region = _under(self.names.region_boxes, position)
+        # The boxes are those of the last paint, which may have been of other regions.
+        return region if districts and region is not None and region < len(districts.regions.all) else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
