@@ -27,3 +27,15 @@ def row_blocks(rows: int, dims: int, values: int = BLOCK_VALUES) -> Iterator[sli
 
 def evenly_spaced(rows: Array, most: int) -> Array:
     return rows[:: -(-len(rows) // most) or 1]
+
+
+def unit_rows(vectors: Array) -> Array:
+    """A row of zeros stays one."""
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+
+
+def places_of(chosen: Array, count: int) -> Array:
+    """For each number below `count`, its place among the chosen ones, or -1."""
+    places = np.full(count, -1)
+    places[chosen] = np.arange(len(chosen))
+    return places

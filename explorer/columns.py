@@ -51,6 +51,11 @@ def column_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 
+def category_numbers(texts: pa.Array) -> Array:
+    """Equal texts get one number, and a blank gets -1."""
+    return pc.if_else(pc.equal(texts, ""), None, texts).dictionary_encode().indices.fill_null(-1).to_numpy()
+
+
 def has_text(column: pa.Array | pa.ChunkedArray, text: str) -> Array:
     """Whether each value holds the text, in any case."""
     wanted = pc.utf8_lower(pa.scalar(text.encode(errors="replace").decode())).as_py()

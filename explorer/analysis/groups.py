@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.arrays import Array, Floats, evenly_spaced, row_blocks
+from explorer.arrays import Array, Floats, evenly_spaced, row_blocks, unit_rows
 from explorer.space import Space
 from explorer.threads import on_all_cores
 
@@ -36,6 +36,5 @@ def groups(space: Space, count: int) -> Array:
 
 def refined_centres(unit: Floats, members: Array, count: int) -> tuple[Floats, Array]:
     """One round of k-means: the centres of the groups as they are, and each row's nearest centre."""
-    centres = np.eye(count, dtype=np.float32)[members].T @ unit
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-12
+    centres = unit_rows(np.eye(count, dtype=np.float32)[members].T @ unit)
     return centres, (unit @ centres.T).argmax(axis=1)

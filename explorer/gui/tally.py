@@ -4,31 +4,28 @@ from collections.abc import Iterator
 from functools import cache
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QTreeWidgetItemIterator
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QTreeWidgetItemIterator
 
+from explorer.gui.choice_list import ChoiceList
 from explorer.gui.theme import Theme
 
 
-class Tally(QTreeWidget):
+class Tally(ChoiceList):
     # A click, Enter or Space, with the number that the item holds as its user data.
     chosen = Signal(int)
 
     def __init__(self, name: str) -> None:
-        super().__init__(columnCount=2)
+        super().__init__()
+        self.setColumnCount(2)
         self.setHeaderHidden(True)
-        self.setUniformRowHeights(True)
         self.setIndentation(14)
         self.setObjectName("tally")
         self.setAccessibleName(name)
         self.setIconSize(QSize(12, 12))
-        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.itemClicked.connect(self._choose)
 
     def every_item(self) -> Iterator[QTreeWidgetItem]:
         walk = QTreeWidgetItemIterator(self)
@@ -41,13 +38,7 @@ class Tally(QTreeWidget):
         item.setForeground(1, QColor(theme.muted))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and (item := self.currentItem()):
-            self._choose(item)
-        else:
-            super().keyPressEvent(event)
-
-    def _choose(self, item: QTreeWidgetItem) -> None:
+    def choose(self, item: QTreeWidgetItem) -> None:
         self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))
 
 

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 
 from explorer.analysis.keywords import KeywordIndex
 from explorer.arrays import Array, Floats, frozen
-from explorer.columns import column_text
+from explorer.columns import category_numbers, column_text
 from explorer.errors import InputError, counted, quoted
 from explorer.formats.events.catalogue import catalogue_of, read_catalogue
 from explorer.formats.events.roles import heading_for, listed
@@ -150,8 +150,7 @@ def _sources(known: pa.Table, new: pa.Table, headings: list[str], is_learnt: Arr
         raise InputError(f"Compare new items by {quoted(wording)} or by numbers, but not by both.")
     classes = np.zeros(len(both), np.int64)
     for heading in (each for each in headings if each not in amounts and each != wording):
-        values = pc.utf8_lower(pc.utf8_trim_whitespace(column_text(both[heading])))
-        codes = pc.if_else(pc.equal(values, ""), None, values).dictionary_encode().indices.fill_null(-1).to_numpy()
+        codes = category_numbers(pc.utf8_lower(pc.utf8_trim_whitespace(column_text(both[heading]))))
         classes = np.where(
             (codes < 0) | (classes < 0), -1, np.unique(classes * len(both) + codes, return_inverse=True)[1]
         )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from explorer.arrays import Array
+from explorer.arrays import Array, places_of
 from explorer.errors import InputError
 from explorer.items.taste import Taste, nearest_to
 from explorer.items.verdict import DEPTH, LISTED, Scores, Verdict
@@ -82,8 +82,7 @@ def judged(trial: Trial, space: Space, known: Array, items: int, progress: Progr
 
 
 def _by_vectors(trial: Trial, space: Space, known: Array, items: int) -> Iterator[Array]:
-    rows = np.full(items, -1)
-    rows[known] = np.arange(len(known))
+    rows = places_of(known, items)
     for given in trial.given:
         found = []
         # With no known item there is no taste, and so a miss.

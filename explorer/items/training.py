@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.arrays import Array, Floats, evenly_spaced, frozen, row_blocks
-from explorer.columns import column_text, with_columns
+from explorer.arrays import Array, Floats, evenly_spaced, frozen, places_of, row_blocks
+from explorer.columns import category_numbers, column_text, with_columns
 from explorer.errors import InputError, counted, quoted, visible
 from explorer.formats.events.catalogue import read_catalogue
 from explorer.formats.events.log import EventLog, read_log
@@ -105,7 +105,7 @@ def train_items(
 
     shown = within(progress, 0, 0.5 if trial else 1)
     vectors, items, run = _learn(material, log.sequences, settings, is_balanced, shown, steering)
-    rows = _rows_of(items, len(log.ids))
+    rows = places_of(items, len(log.ids))
     facts = {
         name: value for name, value in run.study.provenance[0].items() if name not in ("step", "words", "tokenised")
     }
@@ -134,12 +134,6 @@ def train_items(
     return Space(vectors, log.ids.take(items), metadata, notes=notes, study=study)
 
 
-def _rows_of(items: Array, count: int) -> Array:
-    rows = np.full(count, -1)
-    rows[items] = np.arange(len(items))
-    return rows
-
-
 def _learn(
     material: Material,
     sequences: Sequences,
@@ -162,9 +156,8 @@ def _learn(
     items = np.argsort(rows, kind="stable")[np.count_nonzero(rows < 0) :]
     draws = Draws(unordered=not sequences.is_ordered)
     if material.group is not None:
-        names = column_text(material.facts[material.group]).take(items)
-        groups = pc.if_else(pc.equal(names, ""), None, names).dictionary_encode().indices
-        draws = draws._replace(group_share=settings.group_negatives, groups=groups.fill_null(-1).to_numpy())
+        groups = category_numbers(column_text(material.facts[material.group]).take(items))
+        draws = draws._replace(group_share=settings.group_negatives, groups=groups)
     run = fit(corpus, vocabulary, settings, progress, steering, draws)
     return (balanced(run.working) if is_balanced else run.working), items, run
 

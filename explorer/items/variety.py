@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.groups import groups
-from explorer.arrays import Array, evenly_spaced, row_blocks
+from explorer.arrays import Array, evenly_spaced, row_blocks, unit_rows
 from explorer.items.taste import Taste, nearest_to
 from explorer.search.neighbours import Neighbour, Neighbours
 from explorer.sequences import Sequences
@@ -47,8 +47,7 @@ def flows_of(space: Space, clusters: Array | None = None) -> Flows:
     if log:
         counts = _transitions(log.renumbered(clusters), len(exemplars))
     else:
-        centres = np.array([np.nansum(space.unit(rows), axis=0) for rows in exemplars])
-        centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-12
+        centres = unit_rows(np.array([np.nansum(space.unit(rows), axis=0) for rows in exemplars]))
         counts = (1 + centres @ centres.T) ** 4
     return Flows(clusters, counts, bool(log and log.is_ordered), exemplars)
 

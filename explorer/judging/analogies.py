@@ -1,6 +1,7 @@
 """The analogy benchmark, with its inputs excluded and kept."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -116,7 +117,7 @@ class Analogies:
         by_section = Table("Accuracy by section", (*columns, Column("No offset", ".1%")), lines)
         return Section("Analogies", caption, figures, [by_section, self._listing(shown, part)])
 
-    @property
+    @cached_property
     def _outcomes(self) -> Array:
         """For each question, the last four of a tally."""
         is_right, is_input = self.found == self.rows[:, 3:], (self.found[:, 1:2] == self.rows[:, :3]).any(axis=1)

@@ -1,13 +1,14 @@
 """Two spaces on the labels that they share."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.arrays import Array, Floats, evenly_spaced, frozen, row_blocks
+from explorer.arrays import Array, Floats, evenly_spaced, frozen, row_blocks, unit_rows
 from explorer.drawing.viewport import map_points
 from explorer.errors import InputError, quoted, require_number, shortened
 from explorer.judging.sections import DETAIL, MOST_LISTED, Column, Figure, Line, Link, Plot, Section, Table
@@ -42,7 +43,7 @@ class Comparison:
     def overlap(self) -> float:
         return float(self.overlaps.mean())
 
-    @property
+    @cached_property
     def changed(self) -> Array:
         """Positions, from the label that changed most beside others of its rank. Rare words differ by chance alone."""
         agreement = self.cosines + self.overlaps
@@ -213,7 +214,7 @@ def _overlaps(unit: Floats, ours: Array, theirs: Array) -> Array:
 
 def _aligned(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """Both centred and of unit length, with the narrower turned into the wider by orthogonal Procrustes."""
-    first, second = (_unit(each - each.mean(axis=0)) for each in (first, second))
+    first, second = (unit_rows(each - each.mean(axis=0)) for each in (first, second))
     if first.shape[1] < second.shape[1]:
         return _turned(first, second), second
     return first, _turned(second, first)
@@ -222,7 +223,3 @@ def _aligned(first: Floats, second: Floats) -> tuple[Floats, Floats]:
 def _turned(moving: Floats, fixed: Floats) -> Floats:
     left, _, right = np.linalg.svd((moving.T @ fixed).astype(np.float64), full_matrices=False)
     return moving @ (left @ right).astype(np.float32)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-12))

@@ -1,9 +1,10 @@
 """A section's table, with bars beside its numbers."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidgetItem
 
+from explorer.gui.choice_list import ChoiceList
 from explorer.gui.diagram import RIGHT, Pen
 from explorer.gui.state import State
 from explorer.gui.widgets import plain_tooltip, scaled_font
@@ -12,7 +13,7 @@ from explorer.judging.sections import Link, Table
 BAR_WIDTH = 64
 
 
-class TableView(QTreeWidget):
+class TableView(ChoiceList):
     followed = Signal(Link)
 
     def __init__(self, state: State) -> None:
@@ -21,13 +22,8 @@ class TableView(QTreeWidget):
         self.table = Table("", (), ())
         self.setObjectName("findings")
         self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Bars(self))
-        self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
-        self.itemClicked.connect(self._follow)
 
     def show_block(self, table: Table) -> None:
         """The same table with other marks keeps its place."""
@@ -78,13 +74,7 @@ class TableView(QTreeWidget):
             self.executeDelayedItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and (item := self.currentItem()):
-            self._follow(item)
-        else:
-            super().keyPressEvent(event)
-
-    def _follow(self, item: QTreeWidgetItem) -> None:
+    def choose(self, item: QTreeWidgetItem) -> None:
         if link := self.table.lines[self.indexOfTopLevelItem(item)].link:
             self.followed.emit(link)
 
