@@ -16,8 +16,11 @@ BAR_STEPS = 1000
 
 def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
     """None makes the bar sweep."""
+    # A bar repaints at once, and with it the rest of the window, which may be half-way through a change of space.
+    bar.setUpdatesEnabled(False)
     bar.setRange(0, 0 if fraction is None else BAR_STEPS)
     bar.setValue(round((fraction or 0) * BAR_STEPS))
+    bar.setUpdatesEnabled(True)
 
 
 class JobStrip(QWidget):

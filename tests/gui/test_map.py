@@ -6,11 +6,13 @@ import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QProgressBar
 
 import explorer
 from explorer.charting.style import LAYERS, Style
 from explorer.drawing.viewport import map_points
 from explorer.gui import theme
+from explorer.gui.status_bar import show_fraction
 
 
 def assert_labels_are_apart(view):
@@ -135,6 +137,27 @@ def test_regions_are_named_at_three_levels_and_a_click_on_a_name_selects_one(sam
         levels.append({regions.all[number].level for number in view.names.region_boxes})
         view.camera.zoom(3.3)
     assert levels == [{0}, {1}, {2}, set()]
+
+
+def test_names_that_were_drawn_for_another_space_cannot_be_clicked(app, blobs):
+    app.open(blobs)
+    app.open_sample()
+    place = next(iter(app.view.names.region_boxes.values())).center()
+    assert app.view.region_at(place) is not None
+    app.state.switch_to(app.state.spaces[0])
+    assert app.view.names.at(app.view.picture, place) == (None, None)
+
+
+def test_progress_does_not_repaint_the_window_in_the_middle_of_a_change(sample, monkeypatch):
+    bar, paints = QProgressBar(sample.window), []
+    bar.show()
+    sample.qtbot.wait(50)
+    monkeypatch.setattr(sample.view, "paint_map", paints.append)
+    for fraction in (0.2, None, 0.9):
+        sample.view.update()
+        show_fraction(bar, fraction)
+    assert (paints, bar.value()) == ([], 900)
+    sample.wait(lambda: paints)
 
 
 def test_a_search_flies_to_its_result_and_marks_neighbours_that_landed_far(sample):

@@ -35,6 +35,14 @@ class Names:
         self._region_inks: dict[int, Ink] = {}
         self._drawn: tuple[Picture | None, float] = (None, 1)
 
+    def at(self, picture: Picture | None, position: QPointF) -> tuple[int | None, int | None]:
+        """The row and the region whose names are there. A picture that has not been drawn yet has no names."""
+        row, region = (
+            next((key for key, box in boxes.items() if box.contains(position)), None)
+            for boxes in (self.boxes, self.region_boxes)
+        )
+        return (row, region) if picture is self._drawn[0] else (None, None)
+
     def draw(self, painter: QPainter, picture: Picture, view: Viewport, blocked: list[QRectF]) -> None:
         is_pan = picture is self._drawn[0] and math.isclose(view.scale, self._drawn[1], rel_tol=1e-6)
         if not is_pan:

@@ -1,7 +1,7 @@
 """A widget that paints a picture of a map through a camera, which dragging pans and the wheel zooms."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -48,16 +48,14 @@ class Surface(QWidget):
         distances = np.hypot(*(picture.points[marked] - place).T)
         if marked and distances.min() < 0.6 * reach:
             return marked[distances.argmin()]
-        if (named := _under(self.names.boxes, position)) is not None or self.region_at(position) is not None:
-            return named if named is None or named < len(picture.points) else None
+        named, region = self.names.at(picture, position)
+        if named is not None or region is not None:
+            return named
         row = nearest_point(picture.cloud.tiles, picture.cloud.looks, *place, reach)
         return None if row < 0 else row
 
     def region_at(self, position: QPointF) -> int | None:
-        districts = self.picture.districts if self.picture else None
-        region = _under(self.names.region_boxes, position)
-        # The boxes are those of the last paint, which may have been of other regions.
-        return region if districts and region is not None and region < len(districts.regions.all) else None
+        return self.names.at(self.picture, position)[1]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -84,7 +82,3 @@ class Surface(QWidget):
         is_click, self._pressed_at = self._pressed_at is not None and self._dragged_to is None, None
         if is_click:
             self.click(event.position(), event.button())
-
-
-def _under(boxes: dict[int, QRectF], position: QPointF) -> int | None:
-    return next((key for key, box in boxes.items() if box.contains(position)), None)
