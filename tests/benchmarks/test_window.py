@@ -1,10 +1,15 @@
 import subprocess
 import sys
 import time
+from importlib import import_module
 from statistics import median
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog
 
+from explorer.gui.actions import ENTRIES
 from explorer.gui.runner import Runner
 from explorer.jobs.late import job_named
 from explorer.training.reports import Steering
@@ -12,6 +17,8 @@ from tests.benchmarks.report import figure, timed
 from tests.benchmarks.stalls import run_until
 from tests.real_data import DATA
 
+# These put another space in view, or none.
+LEAVING = ("sample", "shop", "close", "quit")
 LAUNCH = """
 import os, time
 from explorer.cli import main
@@ -63,6 +70,35 @@ def test_400_000_words_through_the_window(app, glove_text):
         lambda: run_until(lambda: app.state.current is not opened and app.state.current.projection == "umap")
     )
     figure("window: the same file again, to its cached layout", seconds)
+
+
+def test_every_action_at_400_000_rows(app, glove):
+    def stall_of(name):
+        QTimer.singleShot(5, app.window.commands[name].trigger)
+        end = time.perf_counter() + 0.5
+        stall = run_until(lambda: time.perf_counter() > end)
+        for dialog in app.window.findChildren(QDialog):
+            dialog.reject()
+        return stall
+
+    # As the launch does.
+    import_module("pyqtgraph")
+    app.open_sample()
+    app.open(glove)
+    app.search("paris")
+    stalls = {}
+    for name in (entry.name for entry in ENTRIES if entry.name not in LEAVING):
+        app.state.set_page("map")
+        app.search("king")
+        if app.state.current.selection is None and name != "whole":
+            app.state.select(np.arange(0, len(glove), 2))
+        app.settle()
+        if app.window.commands[name].isEnabled():
+            stalls[name] = stall_of(name)
+    worst = sorted(stalls, key=stalls.get, reverse=True)[:6]
+    remark = ", ".join(f"{name} {1000 * stalls[name]:.0f}" for name in worst)
+    figure(f"window: median stall of {len(stalls)} actions", median(stalls.values()), remark)
+    assert len(ENTRIES) - len(stalls) <= len(LEAVING) + 3
 
 
 @pytest.mark.parametrize(
