@@ -13,7 +13,7 @@ from explorer.drawing.viewport import overview
 from explorer.errors import require_choice, require_number
 from explorer.gui.application import application
 from explorer.gui.map.figure import figure_of, require_figure_path, write_figure
-from explorer.gui.map.picture import cloud_of, picture_of, pose_of
+from explorer.gui.map.picture import Ground, cloud_of, picture_of, pose_of
 from explorer.gui.open_space import FIRST_TURN
 from explorer.gui.theme import DARK, LIGHT
 from explorer.gui.thumbnails import photos_of
@@ -64,6 +64,6 @@ class Drawing:
         if KEPT in self._style.keys:
             chart.kept_by_row = fidelity.kept_by_row(space, chart.points, chart.horizons, chart.metric)
         paint = Stylist(space).paint(self._style, chart, regions)
-        dots = cloud_of(pose, paint, None, self._theme)
+        dots = cloud_of(pose, paint, None, self._theme, Ground())
         picture = picture_of(space.labels.names, chart, pose, paint, dots, None, self._theme, photos_of(space))
         write_figure(figure_of(picture, overview(pose.points, *self._shape), chart, paint, projection), self._path)

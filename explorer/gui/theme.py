@@ -81,6 +81,8 @@ def apply_theme(theme: Theme, window: QWidget) -> None:
             )
     QGuiApplication.setPalette(palette)
     sheet = Template((RESOURCES / "styles" / "window.qss").read_text(encoding="utf-8"))
+    # Qt sets a first sheet faster than it replaces one.
+    window.setStyleSheet("")
     window.setStyleSheet(sheet.substitute(asdict(theme), icons=(RESOURCES / "icons").as_posix()))
 
 

@@ -77,7 +77,22 @@ def pose_of(chart: Chart, turn: tuple[float, float]) -> Pose:
     return Pose(points, one_tile(points), matrix, depths if len(points) <= MOST_ROWS_WITH_DEPTH else None)
 
 
-def cloud_of(pose: Pose, paint: Paint, selection: Array | None, theme: Theme) -> tuple[Cloud, Array | None]:
+class Ground:
+    """Remembers the last relief. A change of space asks for the same one again as its tiles and its paint arrive."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Floats, Array, Theme, Array] | None = None
+
+    def under(self, points: Floats, looks: Array, theme: Theme) -> Array:
+        last = self._last
+        if not (last and last[0] is points and last[2] is theme and np.array_equal(last[1], looks)):
+            last = self._last = points, looks, theme, relief(points, looks, palette(theme))
+        return last[3]
+
+
+def cloud_of(
+    pose: Pose, paint: Paint, selection: Array | None, theme: Theme, ground: Ground
+) -> tuple[Cloud, Array | None]:
     """The dots, and which regions have any that are not dimmed."""
     looks, is_sized = paint.looks, paint.style.size in paint.attributes
     if pose.depths is not None and not is_sized:
@@ -87,14 +102,14 @@ def cloud_of(pose: Pose, paint: Paint, selection: Array | None, theme: Theme) ->
         looks[selection] = chosen
     is_still = pose.turn is None and not pose.is_gliding
     has_relief = is_still and "relief" not in paint.style.hidden_layers
-    ground = relief(pose.points, looks, palette(theme)) if has_relief else FLAT
+    shading = ground.under(pose.points, looks, theme) if has_relief else FLAT
     lit = None
     if is_still and (selection is not None or paint.passing is not None):
         regions = paint.districts.regions
         counts = regions.sizes_among(looks.astype(np.uint8) != DIM)
         lit = counts > 0.15 * np.array([region.size for region in regions.all])
     ordered = frozen(looks.take(pose.tiles.rows) if pose.tiles.side > 1 else looks.view())
-    return Cloud(pose.tiles, ordered, palette(theme), tuple(channels(theme.canvas)[0]), ground, is_sized), lit
+    return Cloud(pose.tiles, ordered, palette(theme), tuple(channels(theme.canvas)[0]), shading, is_sized), lit
 
 
 def picture_of(

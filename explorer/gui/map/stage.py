@@ -9,7 +9,7 @@ from explorer.charting.chart import Chart
 from explorer.drawing.cloud import Cloud, Tiles
 from explorer.drawing.viewport import blend
 from explorer.gui.map.camera import animation
-from explorer.gui.map.picture import Picture, Pose, cloud_of, picture_of, pose_of
+from explorer.gui.map.picture import Ground, Picture, Pose, cloud_of, picture_of, pose_of
 from explorer.gui.map.routes import cluster_colours, routes_of
 from explorer.gui.runner import Runner
 from explorer.gui.state import TASTE, State
@@ -34,6 +34,7 @@ class Stage(QObject):
         self._chart: Chart | None = None
         self._glide_start: Floats | None = None
         self._dots: tuple[tuple[object, ...], tuple[Cloud, Array | None]] | None = None
+        self._ground = Ground()
         self.glide = animation(self, GLIDE_MS, self._glide_to)
 
         # numba is imported and its kernels loaded on a thread, and until then the map stays empty.
@@ -83,6 +84,7 @@ class Stage(QObject):
     def _aim(self) -> None:
         opened = self._state.current if self._is_ready else None
         self.glide.stop()
+        self._ground = Ground()
         self._chart, self.target = (opened.chart, pose_of(opened.chart, opened.turn)) if opened else (None, None)
         self.settle()
 
@@ -113,7 +115,7 @@ class Stage(QObject):
         else:
             inputs = self.pose, opened.paint, opened.selection, theme
             if self._dots is None or any(old is not new for old, new in zip(self._dots[0], inputs, strict=True)):
-                self._dots = inputs, cloud_of(*inputs)
+                self._dots = inputs, cloud_of(*inputs, self._ground)
             parts = self._chart, self.pose, opened.paint, self._dots[1], self._state.focus
             self.picture = picture_of(opened.space.labels.names, *parts, theme, self._state.thumbnails.of(opened.space))
             if opened.flows and self._state.focus and self._state.tool == TASTE:
