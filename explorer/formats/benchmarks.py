@@ -24,6 +24,8 @@ NUMBER = re.compile(NUMBER_PATTERN, re.IGNORECASE)
 # A hashtag with more words after it is no comment.
 COMMENT = re.compile(r'\s*"?#(?!\w+\s)')
 WORD_HEADING = re.compile(r"(?i)(word|term)[ _]?[12ab]")
+# A first pair whose score is missing or damaged must not pass for a heading.
+SPOILT_PAIR = re.compile(r"(?i)[^\W\d]+\t[^\W\d]+(\t(n/?a|null|-|#\S+|[^\t]*\d[.,．]\d+\.?))?")
 
 
 class WordSet(NamedTuple):
@@ -100,9 +102,13 @@ def _scored_pairs(text: str) -> list[tuple[str, str, float]]:
     records = list(_records(text))
     scored = [at for at, (_, cells) in enumerate(records) if len(cells) > 2 and any(map(NUMBER.fullmatch, cells[2:]))]
     # Titles and headings come before the first score.
-    body = records[next((at for at in scored if not any(map(WORD_HEADING.fullmatch, records[at][1]))), len(records)) :]
-    if not body:
+    first = next((at for at in scored if not any(map(WORD_HEADING.fullmatch, records[at][1]))), None)
+    if first is None:
         raise InputError("it has no scored pairs. Put two words and a number on each line, as in: tiger cat 7.35")
+    body = records[first:]
+    for number, cells in records[:first][-1:]:
+        if SPOILT_PAIR.fullmatch("\t".join(cells)):
+            raise _not_a_pair(number, cells)
     sample = [cells for _, cells in body[:200]]
     is_wide = min(map(len, sample)) > 3
     passed = {
@@ -116,9 +122,13 @@ def _scored_pairs(text: str) -> list[tuple[str, str, float]]:
         kept = [cell for place, cell in enumerate(cells) if place not in passed]
         score = "".join(kept[2:3]).replace("−", "-")
         if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", score):
-            raise InputError(f"line {number:,}, {quoted(' '.join(cells))}, is not two words and a score.")
+            raise _not_a_pair(number, cells)
         pairs.append((kept[0], kept[1], float(score.replace(",", "."))))
     return pairs
+
+
+def _not_a_pair(number: int, cells: list[str]) -> InputError:
+    return InputError(f"line {number:,}, {quoted(' '.join(cells))}, is not two words and a score.")
 
 
 def read_word_tests(path: PathLike) -> list[WordTest]:

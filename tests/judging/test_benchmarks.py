@@ -152,3 +152,11 @@ def test_glove_scores_as_in_gensim():
         )
     kinds = [benchmark_kind(path) for path in (*sorted(folder.iterdir()), DATA / "bias" / "weat.json")]
     assert kinds == ["analogies", "similarity", "similarity", "association"]
+
+
+@pytest.mark.parametrize("score", ["", "n/a", "#DIV/0!", "about 6.5", "6.5.", "６．５"])
+@pytest.mark.parametrize("heading", ["", "first,second,score\n"])
+def test_a_first_pair_with_a_spoilt_score_is_not_taken_for_a_heading(tmp_path, heading, score):
+    (tmp_path / "pairs.csv").write_text(f"{heading}love,hate,{score}\nold,new,1.5\ncat,dog,7\n")
+    with pytest.raises(explorer.InputError, match=f"line {1 + bool(heading)}, “love hate"):
+        read_scored_pairs(tmp_path / "pairs.csv")
