@@ -7,8 +7,8 @@ from explorer.arrays import Array, Floats
 NOISE_POWER = 0.75
 
 
-def noise_shares(counts: Array, power: float = NOISE_POWER) -> Array:
-    weights = counts ** float(power)
+def noise_shares(counts: Array) -> Array:
+    weights = counts**NOISE_POWER
     return weights / weights.sum()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Array
-from explorer.training.chances import NOISE_POWER, noise_shares
+from explorer.training.chances import noise_shares
 from explorer.training.corpus import Corpus
 from explorer.training.kernel import LEFT_OUT, LINE_BREAK
 from explorer.training.numbering import BREAK
@@ -33,15 +33,15 @@ class Vocabulary:
     def tokens(self) -> int:
         return int(self.counts.sum())
 
-    def noise_table(self, random: np.random.Generator, power: float = NOISE_POWER) -> Array:
-        """Rows in proportion to count^power, shuffled: reading it in order draws negatives and allows prefetching."""
-        table = np.repeat(np.arange(len(self.words), dtype=np.uint32), self._noise_places(power))
+    def noise_table(self, random: np.random.Generator) -> Array:
+        """Rows in proportion to count^0.75, shuffled: reading it in order draws negatives and allows prefetching."""
+        table = np.repeat(np.arange(len(self.words), dtype=np.uint32), self._noise_places())
         random.shuffle(table)
         return table
 
-    def group_noise(self, groups: Array, power: float) -> tuple[Array, Array]:
+    def group_noise(self, groups: Array) -> tuple[Array, Array]:
         """A table sorted by group, and where each word's group lies in it. Group -1 is none, and has no room."""
-        places, order = np.maximum(self._noise_places(power), 1), np.argsort(groups, kind="stable")
+        places, order = np.maximum(self._noise_places(), 1), np.argsort(groups, kind="stable")
         table = np.repeat(order.astype(np.uint32), places[order])
         ends = np.cumsum(np.bincount(groups + 1, places)).astype(np.int64)
         spans = np.column_stack([ends[groups], ends[groups + 1]])
@@ -49,7 +49,7 @@ class Vocabulary:
         spans[(groups < 0) | (spans[:, 1] - spans[:, 0] == places)] = 0
         return table, spans
 
-    def _noise_places(self, power: float) -> Array:
-        shares = np.cumsum(noise_shares(self.counts, power))
+    def _noise_places(self) -> Array:
+        shares = np.cumsum(noise_shares(self.counts))
         ends = np.rint(shares / shares[-1] * max(1 << 20, 32 * len(self.words))).astype(np.int64)
         return np.diff(ends, prepend=0)

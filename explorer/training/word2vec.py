@@ -11,7 +11,7 @@ from explorer.arrays import Array
 from explorer.lanes import aligned_rows
 from explorer.model import Model
 from explorer.threads import map_ahead
-from explorer.training.chances import NOISE_POWER, keep_chance
+from explorer.training.chances import keep_chance
 from explorer.training.corpus import Corpus
 from explorer.training.huffman import huffman_tree
 from explorer.training.kernel import Plan, new_block, train_chunk
@@ -27,7 +27,6 @@ class Draws(NamedTuple):
     """How contexts and negatives are drawn. The defaults are those for running text."""
 
     unordered: bool = False
-    noise_power: float = NOISE_POWER
     group_share: float = 0.0
     # For each row of the vocabulary, or -1.
     groups: Array | None = None
@@ -50,14 +49,14 @@ class Word2Vec:
             window=int(settings.window),
             averaged=settings.method == "cbow",
             negatives=0 if has_tree else int(settings.negatives),
-            noise=np.zeros(1, np.uint32) if has_tree else vocabulary.noise_table(self._random, draws.noise_power),
+            noise=np.zeros(1, np.uint32) if has_tree else vocabulary.noise_table(self._random),
             tree=huffman_tree(vocabulary.counts if has_tree else vocabulary.counts[:2]),
             first_copied=self._outputs - copied,
             own_copy=0,
             unordered=draws.unordered,
         )
         if draws.group_share and draws.groups is not None:
-            table, spans = vocabulary.group_noise(draws.groups, draws.noise_power)
+            table, spans = vocabulary.group_noise(draws.groups)
             plan = plan._replace(group_share=float(draws.group_share), group_noise=table, group_spans=spans)
         self._plans: SimpleQueue[Plan] = SimpleQueue()
         for thread in range(settings.threads):

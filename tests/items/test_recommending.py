@@ -90,7 +90,7 @@ def test_a_basket_has_no_order(tmp_path):
 
 def test_group_negatives_come_from_the_group():
     vocabulary = Vocabulary(list("abcde"), np.array([16, 16, 1, 1, 1]), np.arange(5))
-    table, spans = vocabulary.group_noise(np.array([0, 1, 0, -1, 2]), 0.75)
+    table, spans = vocabulary.group_noise(np.array([0, 1, 0, -1, 2]))
     drawn = Counter(table[slice(*spans[2])].tolist())
     assert drawn[0] / drawn[2] == pytest.approx(8, rel=0.01)
     assert set(drawn) == {0, 2}
