@@ -22,7 +22,8 @@ def test_5000_random_actions(app, tmp_path):
         print(readings[-1], flush=True)
     megabytes, widgets, files = zip(*readings, strict=True)
     figure("5,000 random actions", time.perf_counter() - started, f"MB {megabytes}; widgets {widgets}; files {files}")
-    mapped = {each.path for holder in (process, *process.children()) for each in holder.memory_maps()}
+    holders = [each for each in (process, *process.children()) if each.status() != psutil.STATUS_ZOMBIE]
+    mapped = {each.path for holder in holders for each in holder.memory_maps()}
     unused = set(map(str, app.workspace.shared_folder.path.glob("*/*"))) - mapped
     user.leave()
     # Medians, as a reading may catch the arrays of a job that is being cancelled.

@@ -2,6 +2,8 @@ import csv
 
 import pytest
 
+import explorer
+from explorer.items.taste import Taste
 from tests.items.logs import PER_TOPIC, TOPICS, catalogue_file, journeys_file, write
 
 
@@ -114,3 +116,19 @@ def test_the_shop_has_a_log_with_adverts_for_its_queries(app):
     app.settle()
     assert app.listed[0] == "Advert: hiking boots"
     assert all(text.startswith("Advert") for text in app.listed)
+
+
+def test_advice_that_arrives_after_the_space_has_gone_is_dropped(trained, blobs):
+    items = trained.state.current
+    trained.open(explorer.Space(blobs.vectors[:3]))
+    small = trained.state.current
+    items.taste = Taste((len(items.space) - 1,))
+    trained.state.switch_to(items)
+    trained.state.set_panel("nearby")
+    trained.state.switch_to(small)
+    trained.settle()
+    assert not small.findings
+    trained.state.switch_to(items)
+    trained.state.set_panel("recommend")
+    trained.settle()
+    assert len(trained.state.focus.results) == 10

@@ -15,6 +15,8 @@ from explorer.folders import cache_folder, settings_file
 from explorer.gui.actions import ENTRIES, PAGES
 from explorer.gui.map.first_frame import FirstFrame
 from explorer.gui.mishaps import reporting_errors
+from explorer.gui.panels.duplicates import DuplicatesPanel
+from explorer.gui.panels.inspect import InspectPanel
 from explorer.gui.preferences import Preferences
 from explorer.gui.window import MainWindow
 from tests.gui.random_user import RandomUser
@@ -132,3 +134,27 @@ def test_a_random_user(app, tmp_path):
     user.act(250)
     assert len(user.done) > 15
     user.leave()
+
+
+@pytest.mark.parametrize("panel", ["inspect", "duplicates"])
+def test_a_hidden_panel_drops_its_work_on_a_space_that_has_gone(app, blobs, panel):
+    app.open(explorer.Space(blobs.vectors[:5]))
+    app.open(explorer.Space(np.vstack([blobs.vectors, blobs.vectors[200:]])))
+    small, large = app.state.spaces
+    app.state.set_panel(panel)
+    app.settle()
+    if panel == "inspect":
+        app.state.select(np.arange(200, 300))
+    else:
+        app.window.findChild(DuplicatesPanel).slider.setValue(999)
+    app.state.set_panel("nearby")
+    app.state.switch_to(small)
+    app.settle()
+    assert small.selection is None
+    app.state.switch_to(large)
+    app.state.set_panel(panel)
+    app.settle()
+    if panel == "inspect":
+        assert app.window.findChild(InspectPanel).matrix.labels
+    else:
+        assert len(app.window.findChild(DuplicatesPanel).groups) == 100

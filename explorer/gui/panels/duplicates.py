@@ -75,15 +75,17 @@ class DuplicatesPanel(Panel):
         review = self._state.current.review if self._state.current else None
         return review.applied(self.groups) if review else []
 
+    def lapse(self) -> None:
+        if self._space is not (self._state.current and self._state.current.space):
+            self._space = None
+            self._grouping.cancel()
+            self._finding.cancel()
+            self._show_groups([])
+
     def refresh(self) -> None:
-        opened = self._state.current
-        if (opened and opened.space) is self._space:
-            return
-        self._space = opened.space if opened else None
-        self._grouping.cancel()
-        self._finding.cancel()
-        self._show_groups([])
-        if opened:
+        self.lapse()
+        if (opened := self._state.current) and opened.space is not self._space:
+            self._space = opened.space
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round((opened.review.threshold or repeats.usual_threshold(opened.space)) * STEPS))
             self._slide() if self._links else self._find()

@@ -43,6 +43,9 @@ class InspectPanel(Panel):
                 self._state.complain,
             )
 
+    def lapse(self) -> None:
+        self._comparing.cancel()
+
     def _show_strips(self, rows: list[int]) -> None:
         space = self._state.current.space if self._state.current else None
         rows = [row for row in rows if space and not np.isnan(space.norms[row])][:MOST_STRIPS]

@@ -17,11 +17,16 @@ class Panel(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def lapse(self) -> None:
+        """For a change while it is hidden. A job whose result would be shown as the current space's must stop."""
+
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
             self._note_change()
 
     def _note_change(self) -> None:
         self._is_stale = not self.isVisible()
-        if not self._is_stale:
+        if self._is_stale:
+            self.lapse()
+        else:
             self.refresh()

@@ -113,6 +113,11 @@ class TablePanel(Panel):
     def leaveEvent(self, event: object) -> None:
         self._state.set_hovered(None)
 
+    def lapse(self) -> None:
+        if self._sorting.busy:
+            self._sorting.cancel()
+            self._listed = None, None, None
+
     def refresh(self) -> None:
         opened = self._state.current
         space, paint = (opened.space, opened.paint) if opened else (None, None)

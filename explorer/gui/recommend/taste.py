@@ -93,9 +93,13 @@ class TasteTab(Panel):
         state.focus_changed.connect(self._show_picked)
         self._show_picked()
 
+    def lapse(self) -> None:
+        self._finding.cancel()
+        self._advising.cancel()
+
     def refresh(self) -> None:
         opened = self._state.current
-        self._finding.cancel()
+        self.lapse()
         log = opened.space.study.log if opened else None
         self._users.setVisible(bool(log))
         self.user.setPlaceholderText(f"or a user, such as {shortened(log.owners[-1].as_py(), 16)}" if log else "")
@@ -109,11 +113,7 @@ class TasteTab(Panel):
     def _look_up[Found](self, find: Callable[[Space], Found], done: Callable[[Found], object]) -> None:
         if opened := self._state.current:
             space = opened.space
-            self._finding.submit(
-                lambda progress: find(space),
-                lambda found: opened is self._state.current and done(found),
-                self._complain,
-            )
+            self._finding.submit(lambda progress: find(space), done, self._complain)
 
     def _add_typed(self) -> None:
         def add(row: int) -> None:
@@ -148,7 +148,7 @@ class TasteTab(Panel):
     def _advise(self, *, reveal: bool = True) -> None:
         def show(result: Advice | None) -> None:
             self._show_lists(result)
-            if opened and opened is self._state.current and (result or TASTE in opened.findings):
+            if opened and (result or TASTE in opened.findings):
                 opened.flows = result.flows if result else None
                 self._state.set_finding(TASTE, result.finding if result else None, reveal=reveal)
 
