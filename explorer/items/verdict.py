@@ -41,8 +41,9 @@ class Verdict(NamedTuple):
 
     @property
     def summary(self) -> str:
-        ours, other, _, popular = (f"{each.hit_rate:.1%}" for each in self.scores.values())
-        return f"Hit rate@{LISTED} is {ours}, against {other} for co-occurrence and {popular} for popularity."
+        ours, plain, weighted, popular = (f"{each.hit_rate:.1%}" for each in self.scores.values())
+        others = f"{plain} for co-occurrence ({weighted} weighted) and {popular} for popularity"
+        return f"Hit rate@{LISTED} is {ours}, against {others}."
 
     @property
     def margin(self) -> float:
