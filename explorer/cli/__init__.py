@@ -68,7 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has all it wants. Python would otherwise complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, OSError, MemoryError) as error:
+    # A bundle may have been built without the libraries for models.
+    except (InputError, OSError, MemoryError, ModuleNotFoundError) as error:
         print(f"{PROGRAM}: {visible(str(error) or 'There is not enough memory.')}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:

@@ -144,3 +144,9 @@ def test_results_selections_and_layouts_are_saved(run, blobs, blobs_file, tmp_pa
     assert list(explorer.load(tmp_path / "few.bin").labels) == ["w2", "w5"]
     assert "“few”" in run("convert", project, tmp_path / "none.bin", "--selection", "other")[2]
     assert run("convert", project, project, "--selection", "few")[0] == 2
+
+
+def test_a_missing_library_is_named_in_one_line(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "explorer.cli.embed", None)
+    assert main(["embed", "texts.csv"]) == 2
+    assert capsys.readouterr().err.count("\n") == 1
