@@ -30,7 +30,7 @@ def evenly_spaced(rows: Array, most: int) -> Array:
 
 
 def unit_rows(vectors: Array) -> Array:
-    """A row of zeros stays one."""
+    """Each row scaled to length 1. A row of zeros is left as it is."""
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
 
 

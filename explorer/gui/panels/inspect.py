@@ -33,7 +33,7 @@ class InspectPanel(Panel):
         selection = opened.selection if opened else None
         found = list(dict.fromkeys([*focus.query.rows, *(each.row for each in focus.results)])) if focus else []
         self._show_strips(found or ([] if selection is None else selection[:1000].tolist()))
-        self._comparing.cancel()
+        self.lapse()
         compared = np.array(found, int) if selection is None else selection
         self._show_matrix(0, "", (compared[:0], np.zeros((0, 0), np.float32)))
         if opened and len(compared) > 1:
